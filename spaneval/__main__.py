@@ -1,0 +1,3 @@
+from spaneval.cli import main
+
+main()

@@ -1,0 +1,22 @@
+"""Put both sides on one axis, stretch by stretch: by position if the tokens are the same, else by text."""
+
+from collections.abc import Iterator
+
+from spaneval.align.axis import Pair
+from spaneval.align.characters import TextAligner
+from spaneval.align.feed import Feed
+from spaneval.align.position import PositionAligner
+from spaneval.core.remarks import Remarks
+from spaneval.core.settings import Settings
+
+
+def align(gold: Feed, pred: Feed, settings: Settings, remarks: Remarks, lengths: bool) -> Iterator[Pair]:
+    """With `lengths`, the axis counts characters wherever the text is known."""
+    by_position = PositionAligner(gold, pred, settings, lengths)
+    by_text = TextAligner(gold, pred, settings, remarks)
+    while True:
+        aligner = by_position if by_position.applies() else by_text
+        if pair := aligner.next_pair():
+            yield pair
+        if gold.finished and pred.finished:
+            return

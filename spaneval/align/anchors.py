@@ -1,0 +1,116 @@
+"""The long runs that two texts share. They pin the alignment, so that each difference is solved alone.
+
+gold   thesoldierwaskilled.whenanotheravalanchehit
+pred   thesoldierwasslain..whenanotheravalanchehit
+       [  an anchor  ]    [       an anchor      ]
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from spaneval.core.arrays import Ints
+
+RUN = 12  # the shortest anchor
+UNRELATED = 400  # a stretch longer than this on both sides, with no anchor, is not the same text
+WINDOW = 4096  # characters diffed at a time: time is the window's length times its differences
+_PROBE = 2 * RUN
+_CHECKED = 300
+
+_Place: TypeAlias = tuple[str, int]
+
+
+class Anchors(NamedTuple):
+    gold: Ints
+    pred: Ints
+    length: Ints
+
+    @classmethod
+    def of(cls, runs: list[list[int]]) -> "Anchors":
+        return cls(*np.array(runs, np.intp).reshape(-1, 3).T)
+
+    def ends(self) -> tuple[int, int]:
+        """Where the last one ends, on each side."""
+        if not len(self.length):
+            return 0, 0
+        return int(self.gold[-1] + self.length[-1]), int(self.pred[-1] + self.length[-1])
+
+
+def find_anchors(gold: str, pred: str, whole: tuple[bool, bool], reach: int) -> Anchors:
+    """`whole` says of each text that no more follows. A gap of more than `reach` characters is not crossed."""
+    runs = [[0, 0, 0]]
+    while True:
+        last = runs[-1]
+        at_gold, at_pred = last[0] + last[2], last[1] + last[2]
+        left = len(gold) - at_gold, len(pred) - at_pred
+        if not min(left) or any(rest < WINDOW and not ends for rest, ends in zip(left, whole, strict=True)):
+            break
+        found = _in_window(gold, pred, at_gold, at_pred) or _after_gap(gold, pred, at_gold, at_pred, reach)
+        if not found:
+            break
+        if found[0][:2] == [at_gold, at_pred]:
+            last[2] += found.pop(0)[2]
+        runs += found
+    return Anchors.of(runs)
+
+
+def _in_window(gold: str, pred: str, at_gold: int, at_pred: int) -> list[list[int]]:
+    """The anchors of the next window, up to the first long stretch without one."""
+    from rapidfuzz.distance import Levenshtein
+
+    left = len(gold) - at_gold, len(pred) - at_pred
+    # Against a much longer text, a short one would be matched letter by letter all over it.
+    size = min(WINDOW, min(left) + WINDOW // 4)
+    # Near a window's end the diff cannot tell a gap from a rewrite.
+    trusted = size if max(left) <= size else size * 3 // 4
+    edits = Levenshtein.editops(gold[at_gold : at_gold + size], pred[at_pred : at_pred + size], score_hint=64)
+    runs: list[list[int]] = []
+    gold_end = pred_end = 0
+    for in_gold, in_pred, length in edits.as_matching_blocks():
+        if length >= RUN or (length and not in_gold and not in_pred):
+            if max(in_gold - gold_end, in_pred - pred_end) > UNRELATED or max(in_gold, in_pred) > trusted:
+                break
+            runs.append([at_gold + in_gold, at_pred + in_pred, length])
+            gold_end, pred_end = in_gold + length, in_pred + length
+    return runs
+
+
+def _after_gap(gold: str, pred: str, at_gold: int, at_pred: int, reach: int) -> list[list[int]]:
+    """The next anchor where the diff found none: across a long gap, or in heavily rewritten text."""
+    sides = (gold, at_gold), (pred, at_pred)
+    close = _meeting(*sides, near=UNRELATED, far=1024, probe=RUN)
+    reach = min(reach, 4 * WINDOW) if close else reach
+    longest = min(max(len(gold) - at_gold, len(pred) - at_pred), reach)
+    far, sure = 256, None
+    while not sure and far < (longest if close else 8 * longest):
+        far *= 4
+        sure = _meeting(*sides, near=min(far // 8, reach), far=min(far, reach), probe=_PROBE)
+    # A short run may be chance, so a sure meeting wins if it leaves no more of the shorter side unexplained.
+    found = sure if sure and (not close or min(sure) <= min(close) + RUN) else close
+    return [[at_gold + found[0], at_pred + found[1], RUN]] if found else []
+
+
+def _meeting(gold: _Place, pred: _Place, near: int, far: int, probe: int) -> tuple[int, int] | None:
+    """How much to skip of each text to reach a shared run: up to `near` of one and `far` of the other."""
+    found = [
+        *islice(_probes_found(gold, pred, near, far, probe), 1),
+        *islice((skips[::-1] for skips in _probes_found(pred, gold, near, far, probe)), 1),
+    ]
+    # A gap on one side is likelier than one on both.
+    return min(found, key=lambda skips: max(skips) + 8 * min(skips), default=None)
+
+
+def _probes_found(searched: _Place, probed: _Place, near: int, far: int, size: int) -> Iterator[tuple[int, int]]:
+    from rapidfuzz.distance import LCSseq
+
+    (text, start), (other, other_start) = searched, probed
+    starts = range(other_start, min(other_start + near, len(other) - size + 1), max(size - RUN, 1))
+    probes = {other[at : at + size]: at for at in reversed(starts)}
+    for at in range(start, min(start + far, len(text))):
+        if (other_at := probes.get(text[at : at + size])) is not None:
+            # Far off, a stock phrase is no meeting: what follows must be alike too.
+            following = text[at : at + _CHECKED], other[other_at : other_at + _CHECKED]
+            if size == RUN or 3 * LCSseq.similarity(*following) >= 2 * min(map(len, following)):
+                yield at - start, other_at - other_start

@@ -1,0 +1,152 @@
+"""Sides whose tokens differ: spans are placed by character offset, through the edits if the texts differ too."""
+
+import sys
+from operator import itemgetter
+
+import numpy as np
+
+from spaneval.align.anchors import RUN, Anchors, find_anchors
+from spaneval.align.axis import Intervals, Pair, Placement, Warp
+from spaneval.align.compared import Compared
+from spaneval.align.edits import differences
+from spaneval.align.feed import Feed, last_cut
+from spaneval.align.folding import fold
+from spaneval.align.missing import slide_to_sentences
+from spaneval.align.verdict import judge, not_surely_words, parted
+from spaneval.align.words import without_piece_marks
+from spaneval.core.arrays import EMPTY, Ints, offsets_of, ranges
+from spaneval.core.remarks import Remarks
+from spaneval.core.settings import Settings
+from spaneval.core.text import as_string
+
+# Without --allow-missing, texts that do not meet again within this many characters have parted for good.
+LOOKAHEAD = 65_536
+
+
+class TextAligner:
+    def __init__(self, gold: Feed, pred: Feed, settings: Settings, remarks: Remarks) -> None:
+        self._gold, self._pred = gold, pred
+        self._settings = settings
+        self._remarks = remarks
+        self._doubtful = gold.source.doubtful and pred.source.doubtful
+
+    def next_pair(self) -> Pair | None:
+        """The next stretch, or None after reading on."""
+        self._balance()
+        gold, pred = Compared.of(self._gold.block), Compared.of(self._pred.block)
+        anchors = self._anchors(gold, pred)
+        cut = self._cut(gold, pred, anchors)
+        if cut is None:
+            self._read_on(gold, pred, anchors)
+            return None
+        gold, pred = gold.cut_to(self._gold.take(cut[0])), pred.cut_to(self._pred.take(cut[1]))
+        joined = pred.pieces if self._settings.pieces == "first" else EMPTY
+        pair = Pair(
+            Placement(gold.block, gold.characters.offsets),
+            Placement(pred.block, pred.characters.offsets, pieces=joined),
+            by_position=False,
+            unmeasured=gold.extras,
+        )
+        if not len(gold) == len(pred) <= anchors.length[0]:
+            length = np.minimum(anchors.length, np.minimum(len(gold) - anchors.gold, len(pred) - anchors.pred))
+            kept = length >= 0
+            self._place_differences(pair, gold, pred, Anchors(anchors.gold[kept], anchors.pred[kept], length[kept]))
+        return pair
+
+    def _balance(self) -> None:
+        """Keep the buffers about as long as each other, so that little is prepared and then left."""
+        while True:
+            (short, feed), (long, _) = sorted(
+                ((feed.block.text.extent() if feed.block.text else 0, feed) for feed in (self._gold, self._pred)),
+                key=itemgetter(0),
+            )
+            if feed.last or 2 * short >= long:
+                return
+            feed.grow()
+
+    def _anchors(self, gold: Compared, pred: Compared) -> Anchors:
+        """Each step is taken only if the texts still differ."""
+
+        def alike() -> bool:
+            size = min(len(gold), len(pred))
+            return np.array_equal(gold.characters.codes[:size], pred.characters.codes[:size])
+
+        if not alike() or len(gold) < len(pred):
+            pred.characters, pred.pieces = without_piece_marks(pred.characters, pred.block, gold.characters)
+        if not alike():
+            gold.characters, gold.extras = fold(gold.characters)
+            pred.characters, pred.extras = fold(pred.characters)
+        if alike():
+            return Anchors.of([[0, 0, min(len(gold), len(pred))]])
+        reach = sys.maxsize if self._settings.allow_missing else LOOKAHEAD
+        texts = as_string(gold.characters.codes), as_string(pred.characters.codes)
+        return find_anchors(*texts, (self._gold.last, self._pred.last), reach)
+
+    def _cut(self, gold: Compared, pred: Compared, anchors: Anchors) -> tuple[int, int] | None:
+        """How many positions of each side are settled."""
+        if self._gold.last and self._pred.last:
+            return gold.block.size, pred.block.size
+        gold_offsets, pred_offsets = gold.characters.offsets, pred.characters.offsets
+        gold_end, pred_end = anchors.ends()
+
+        def opposite(positions: Ints) -> tuple[Ints, Ints]:
+            offsets = gold_offsets[positions]
+            anchor = anchors.gold.searchsorted(offsets, "right") - 1
+            depth = offsets - anchors.gold[anchor]
+            wanted = anchors.pred[anchor] + depth
+            first, stop = pred_offsets.searchsorted(wanted), pred_offsets.searchsorted(wanted, "right")
+            # Blank tokens at the cut fall on the same side of it in both.
+            found = np.minimum(first + positions - gold_offsets.searchsorted(offsets), stop - 1)
+            # Keep well inside an anchor: a difference next to it may take some of it yet.
+            inside = ((depth >= RUN) | (anchor == 0)) & (depth + RUN <= anchors.length[anchor])
+            usable = inside & (first < stop)
+            beside_piece = np.isin(found, pred.pieces) | np.isin(found - 1, pred.pieces)
+            usable &= ~beside_piece | np.isin(found, pred.block.sentences)
+            return positions[usable], found[usable]
+
+        if cut := last_cut(self._gold, self._pred, gold.position(gold_end), opposite):
+            return cut
+        # Where one side has ended, the rest of the other is missing from it, and need not be held.
+        if self._pred.last and pred_end == len(pred) and len(gold) > gold_end + LOOKAHEAD:
+            size = self._gold.own_cut()
+            return (size, pred.block.size) if gold_offsets[size] > gold_end else None
+        if self._gold.last and gold_end == len(gold) and len(pred) > pred_end + LOOKAHEAD:
+            size = self._pred.own_cut()
+            return (gold.block.size, size) if pred_offsets[size] > pred_end else None
+        return None
+
+    def _read_on(self, gold: Compared, pred: Compared, anchors: Anchors) -> None:
+        gold_end, pred_end = anchors.ends()
+        tails = [
+            (tail, feed)
+            for tail, feed in ((len(gold) - gold_end, self._gold), (len(pred) - pred_end, self._pred))
+            if not feed.last
+        ]
+        shortest, feed = min(tails, key=itemgetter(0))
+        if shortest > LOOKAHEAD and not self._settings.allow_missing:
+            refusal = not_surely_words if self._doubtful else parted
+            raise refusal(gold, pred, (gold_end, len(gold), pred_end, len(pred)))
+        feed.grow()
+
+    def _place_differences(self, pair: Pair, gold: Compared, pred: Compared, anchors: Anchors) -> None:
+        wordings = gold.wording(), pred.wording()
+        rows, unrelated = differences(*wordings, anchors)
+        if not len(rows):
+            return
+        in_gold, in_pred = rows[:, :2], rows[:, 2:]
+        slide_to_sentences(in_gold, in_pred, wordings[0].text, gold.sentences())
+        slide_to_sentences(in_pred, in_gold, wordings[1].text, pred.sentences())
+        if self._doubtful:
+            raise not_surely_words(gold, pred, rows[0].tolist())
+        ended = self._gold.finished or self._pred.finished
+        self._remarks.absorb(judge(gold, pred, rows, unrelated, ended, self._settings.allow_missing))
+
+        gold_lengths, pred_lengths = in_gold[:, 1] - in_gold[:, 0], in_pred[:, 1] - in_pred[:, 0]
+        widths = np.maximum(gold_lengths, pred_lengths)
+        starts = in_gold[:, 0] + offsets_of(widths - gold_lengths)[:-1]
+        pair.changed = Intervals(starts, starts + widths)
+        pair.gold.warp = Warp(Intervals(*in_gold.T.copy()), pair.changed)
+        pair.pred.warp = Warp(Intervals(*in_pred.T.copy()), pair.changed)
+        rewritten = gold_lengths > 0
+        surplus = ranges((starts + gold_lengths)[rewritten], (starts + widths)[rewritten])
+        pair.unmeasured = np.sort(np.concatenate([pair.gold.warp.apply(gold.extras, ending=False), surplus]))

@@ -1,0 +1,1 @@
+"""What a score is derived into: errors, significance and curves."""

@@ -1,0 +1,47 @@
+"""`spaneval score`"""
+
+from typing import Annotated
+
+import typer
+
+from spaneval.cli.options import OUTPUT, Gold, Json, Pred, with_settings
+from spaneval.cli.output import complain, progress_bar, write_document, write_json
+from spaneval.core.errors import InputError
+from spaneval.core.settings import Settings
+from spaneval.core.summary import Summary
+from spaneval.pipeline import run_files
+from spaneval.render.scores import score_report
+
+EXAMPLES = """Examples:
+
+spaneval score gold.conll pred.conll
+
+spaneval score gold.txt segmented.txt --vocab train.txt
+
+spaneval score gold.conll pred.conll --ignore MISC --fail-under 0.9"""
+
+
+@with_settings()
+def command(
+    gold: Gold,
+    pred: Pred = None,
+    *,
+    settings: Settings,
+    as_json: Json = False,
+    fail_under: Annotated[
+        float | None,
+        typer.Option(metavar="F1", help="Exit with 1 if F1, from 0 to 1, is lower.", rich_help_panel=OUTPUT),
+    ] = None,
+) -> None:
+    """Precision, recall and F1."""
+    if fail_under is not None and not 0 <= fail_under <= 1:
+        raise InputError(f"--fail-under takes an F1 from 0 to 1, not {fail_under:g}; for 90%, give 0.9")
+    with progress_bar() as progress:
+        summary = Summary(run_files(gold, pred, settings, keep=False, progress=progress))
+    if as_json:
+        write_json(summary.to_dict())
+    else:
+        write_document(score_report(summary))
+    if fail_under is not None and summary.f1 < fail_under:
+        complain(f"F1 is {summary.f1:.6g}, under {fail_under:g}")
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""What every stage shares: blocks, spans, schemes, settings and counts. Needs numpy only."""

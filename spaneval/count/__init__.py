@@ -1,0 +1,1 @@
+"""From aligned stretches to a tally."""

@@ -1,0 +1,139 @@
+"""Match each stretch's spans and add up the counts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from spaneval.align.axis import Pair
+from spaneval.align.feed import Feed
+from spaneval.core.arrays import Array, Bools, Ints
+from spaneval.core.block import GOLD, PRED
+from spaneval.core.counts import Counts
+from spaneval.core.labels import Labels
+from spaneval.core.matched import Credit, Matched, Side, Trail
+from spaneval.core.notes import CHANGED_HITS
+from spaneval.core.remarks import Remarks
+from spaneval.core.settings import Settings
+from spaneval.core.spans import Spans
+from spaneval.core.tally import Reading, Tally
+from spaneval.count.extract import Extractor
+from spaneval.count.tokens import agreeing_tags, first_unpaired, kept_positions
+from spaneval.count.vocabulary import items_of
+from spaneval.count.words import WordScores
+from spaneval.match import match
+
+
+class Scorer:
+    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool) -> None:
+        self.remarks = Remarks()
+        self.needs_lengths = settings.needs_lengths
+        self._task, self._settings = task, settings
+        self._labels = Labels(settings, task, fold_case=bool(gold.source.description) and not settings.exact_labels)
+        self.gold = Extractor(gold, GOLD, task, self._labels, settings)
+        self.pred = Extractor(pred, PRED, task, self._labels, settings)
+        self._by_label: Array = np.zeros((3, 0))  # gold, predicted, credit
+        self._others: dict[str, Counts] = {}
+        self._tags = Counts() if self.gold.decodes and self.pred.decodes else None
+        self._words = WordScores(tagged=gold.source.tagged and pred.source.tagged) if task == "words" else None
+        self._kept: list[Matched] | None = [] if keep else None
+
+    def add(self, pair: Pair) -> None:
+        self.gold.update()
+        self.pred.update()
+        kept = kept_positions(pair, self.gold.table)
+        ruler = pair if self._settings.needs_lengths else None
+        gold_spans = self._each_once(self.gold.spans(pair.gold, kept[GOLD], ruler))
+        pred_spans = self._each_once(self.pred.spans(pair.pred, kept[PRED], ruler))
+        gold_credit, pred_credit = self._match(pair, gold_spans, pred_spans)
+        gold = Side(pair.gold.block, self.gold.table.names, gold_spans, gold_credit)
+        pred = Side(pair.pred.block, self.pred.table.names, pred_spans, pred_credit)
+        self._count_labels(gold, pred)
+        if self._tags is not None:
+            paired = first_unpaired(pair, kept) is None
+            self._tags = self._tags + agreeing_tags(pair, kept, (self.gold.table, self.pred.table)) if paired else None
+        if self._words:
+            for name, counts in self._words.of(pair, gold, pred):
+                self._count_other(name, counts)
+        seen = None if self._settings.vocab is None else self._count_seen(gold)
+        if self._kept is not None:
+            self._keep(pair, gold, pred, seen)
+
+    def tally(self, readings: tuple[Reading, Reading]) -> Tally:
+        rows = zip(self._labels.names, *self._by_label.tolist(), strict=False)
+        for side in (self.gold, self.pred):
+            if side.forms:
+                side.forms.letters = frozenset(side.table.letters)
+        return Tally(
+            self._settings,
+            self._task,
+            readings,
+            {name: Counts.of(gold, pred, tp) for name, gold, pred, tp in rows if gold or pred},
+            self._others,
+            self._tags,
+            forms=(self.gold.forms, self.pred.forms),
+            remarks=self.remarks,
+            met=self._labels.met,
+            spellings=self.pred.spellings if self._labels.fold_case else None,
+            trail=None if self._kept is None else Trail(tuple(self._kept)),
+        )
+
+    def _each_once(self, spans: Spans) -> Spans:
+        once = spans.sorted_distinct()
+        self.remarks.add("duplicates", len(spans) - len(once))
+        return once
+
+    def _match(self, pair: Pair, gold: Spans, pred: Spans) -> tuple[Credit, Credit]:
+        gold_credit, pred_credit = match(gold, pred, self._settings.match, self._settings.min_overlap)
+        if not len(pair.changed.starts):
+            return gold_credit, pred_credit
+        gold_changed, pred_changed = (
+            pair.changed.overlap(*side.extents(spans.first, spans.stop))
+            for side, spans in ((pair.gold, gold), (pair.pred, pred))
+        )
+        if self._task == "words" and self._settings.match == "strict":
+            return Credit(gold_credit.earned & ~gold_changed), Credit(pred_credit.earned & ~pred_changed)
+        self.remarks.add(CHANGED_HITS, int(np.count_nonzero(gold_credit.earned[gold_changed])))
+        return gold_credit, pred_credit
+
+    def _count_labels(self, gold: Side, pred: Side) -> None:
+        size = len(self._labels.names)
+        counts = np.array(
+            [
+                _by_label(gold.spans.label, gold.credit.worth, size),
+                _by_label(pred.spans.label, pred.credit.worth, size),
+                _by_label(gold.spans.label, gold.credit.earned, size),
+            ],
+            float,
+        )
+        counts[:, : self._by_label.shape[1]] += self._by_label
+        self._by_label = counts
+
+    def _count_other(self, name: str, counts: Counts) -> None:
+        self._others[name] = self._others[name] + counts if name in self._others else counts
+
+    def _count_seen(self, gold: Side) -> Bools:
+        items = items_of(gold.block, gold.spans)
+        seen = np.fromiter(map(self._settings.vocab.__contains__, items), bool, len(items))
+        totals, earned = (np.bincount(seen, weights, 2) for weights in (gold.credit.worth, gold.credit.earned))
+        for name, total, tp in zip(("oov", "iv"), totals.tolist(), earned.tolist(), strict=True):
+            self._count_other(name, Counts.of(total, tp, tp))
+        return seen
+
+    def _keep(self, pair: Pair, gold: Side, pred: Side, seen: Bools | None) -> None:
+        assert self._kept is not None
+        gold_block = gold.block.compacted()
+        if gold_block.text is not None and pair.by_position and self._settings.align != "position":
+            pred_block = replace(pred.block, text=gold_block.text)  # the same tokens, held once
+        else:
+            pred_block = pred.block.compacted()
+        sentences = pair.gold.starts(gold.block.sentences)
+        if self._settings.needs_lengths:
+            sentences = pair.measured(sentences)
+        sides = Side(gold_block, *gold[1:]), Side(pred_block, *pred[1:])
+        self._kept.append(Matched(*sides, self._labels.names, sentences, seen))
+
+
+def _by_label(label: Ints, weights: Array | None, size: int) -> Array:
+    if size == 1:  # as in segmentation, where spans are many
+        return np.array([len(label) if weights is None else weights.sum()])
+    return np.bincount(label, weights, size)

@@ -1,0 +1,51 @@
+"""The choice between the file formats."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from os import PathLike
+from typing import TypeAlias
+
+from spaneval.core.block import GOLD, PRED, Source
+from spaneval.core.errors import InputError
+from spaneval.core.settings import Settings
+from spaneval.readers import columns, segmented
+from spaneval.readers.request import Request
+from spaneval.readers.stream import STANDARD_INPUT, InputFile
+
+Path: TypeAlias = str | PathLike[str]
+
+# Each is tried in turn, and gives a source for each side in the file, or None if the file is not its kind.
+# The flag says that the user named the format, so that it must not decline.
+_READERS: dict[str, Callable[[Request, bool], list[Source] | None]] = {"conll": columns.read, "words": segmented.read}
+
+
+def read_file(request: Request) -> list[Source]:
+    chosen = request.option("format")
+    readers = _READERS.values() if chosen == "auto" else [_READERS[chosen]]
+    sources = next(filter(None, (read(request, chosen != "auto") for read in readers)))
+    if len(sources) < len(request.sides):
+        raise InputError(
+            f"this reads as {sources[0].description}, which holds one side only. Give the prediction as a second file",
+            request.file.origin.name,
+        )
+    return sources
+
+
+def read_alone(request: Request) -> Source:
+    """A file that is read for its own sake, with no other side."""
+    return read_file(request)[0]
+
+
+def open_sides(
+    gold: Path, pred: Path | None, settings: Settings, scores: bool, closing: ExitStack
+) -> tuple[Source, Source, InputFile]:
+    """Gold, the prediction, and gold's file, whose progress is the run's."""
+    if gold == pred == STANDARD_INPUT:
+        raise InputError("standard input can be only one of the two files; for one file with both columns, give - once")
+    files = [(gold, (GOLD, PRED))] if pred is None else [(gold, (GOLD,)), (pred, (PRED,))]
+    requests = [
+        Request(InputFile(path, settings.encoding[sides[0]], closing), settings, sides, scores) for path, sides in files
+    ]
+    requests[0].option("encoding")
+    gold_source, pred_source = (source for request in requests for source in read_file(request))
+    return gold_source, pred_source, requests[0].file

@@ -1,0 +1,104 @@
+"""Segmented text: a sentence a line, with whitespace, `/` or `|` between the words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from spaneval.core.arrays import Ints, changes, distinct, where
+from spaneval.core.block import Block, Origin, Source
+from spaneval.core.errors import InputError, quoted
+from spaneval.core.text import Text, code_points, is_space
+from spaneval.readers.request import FILE_OPTIONS, Request
+
+WHITESPACE = "space"
+_MARKS = "|/"
+_TAGGED_ROW = re.compile(r".{1,50}?[\s,;|:]+(O|[BIESLUM][-_]\S+)\s*")
+
+
+def read(request: Request, named: bool) -> list[Source] | None:
+    file = request.file
+    lines = [line for line in file.sample if line.strip()]
+    if not named and 2 * sum(bool(_TAGGED_ROW.fullmatch(line)) for line in lines) > len(lines):
+        raise InputError(
+            "most lines end in a tag, but they are not columns of one width with tabs or plain spaces between "
+            "them. Mend the file, or say what it is with --format conll, table or words",
+            file.origin.name,
+        )
+    separator = choose_separator(request.option("separator"), lines)
+    widths = Counter(len(line.split()) for line in lines)
+    regular = separator == WHITESPACE and len(lines) > 1 and max(widths.values()) >= 0.9 * len(lines)
+    word_a_line = regular and widths.most_common(1)[0][0] == 1
+    between = (
+        "a word a line"
+        if word_a_line
+        else f"{'spaces' if separator == WHITESPACE else quoted(separator)} between words"
+    )
+    source = Source(file.origin, "words", _blocks(request, separator, word_a_line), [], f"segmented text, {between}")
+    source.options = (*FILE_OPTIONS, "separator")
+    source.doubtful = regular and not named and request.settings.task == "auto"
+    return [source]
+
+
+def choose_separator(given: str, lines: list[str]) -> str:
+    """`/` or `|` only where most lines hold it and whitespace does not do the separating."""
+    if given == "auto":
+        text = "\n".join(line[:1000] for line in lines[:200])
+        for mark in _MARKS:
+            if 2 * sum(mark in line for line in lines) > len(lines):
+                spaces = re.findall(rf"(?<=[^\s{mark}])[^\S\n]+(?=[^\s{mark}])", text)
+                if text.count(mark) >= 2 * len(spaces):
+                    return mark
+        return WHITESPACE
+    if given != WHITESPACE and len(given) != 1:
+        raise InputError(f"--separator is one character, or 'space' for any whitespace, not {quoted(given)}")
+    return WHITESPACE if given == " " else given
+
+
+def _blocks(request: Request, separator: str, word_a_line: bool) -> Iterator[Block]:
+    origin = request.file.origin
+    in_sentence = False
+    for chunk in request.file.chunks():
+        text, line_starts = split_words(chunk.data.decode(), separator)
+        words = np.diff(line_starts)
+        block = words_block(origin, text, line_starts)
+        block.lines = np.repeat(np.arange(chunk.line, chunk.line + len(words)), words)
+        if word_a_line:  # an empty line ends a sentence
+            breaks = distinct(np.append(np.zeros(int(not in_sentence), int), line_starts[:-1][words == 0]))
+            in_sentence = block.size not in breaks[-1:]
+            block.sentences, block.closed = breaks[breaks < block.size], not in_sentence
+        yield block
+
+
+def words_block(origin: Origin, text: Text, line_starts: Ints) -> Block:
+    """Each line that has a word is a sentence."""
+    return Block(origin, len(text), distinct(line_starts)[:-1], text)
+
+
+def split_words(lines: str, separator: str, line_end: str = "\n") -> tuple[Text, Ints]:
+    """The words of whole lines, without their whitespace; and how many words come before each line, and in all."""
+    codes = code_points(lines)
+    gap = is_space(codes)
+    if separator != WHITESPACE:
+        cut = codes == ord(separator)
+        if separator in _MARKS and separator * 3 in lines:
+            cut[_literal_marks(where(cut))] = False
+        cut |= codes == ord(line_end)
+        gap |= cut
+    gaps = where(gap)
+    offsets = gaps - np.arange(len(gaps))  # the characters of words before each gap
+    line_ends = offsets[codes.take(gaps) == ord(line_end)]
+    if separator != WHITESPACE and np.count_nonzero(cut) < len(gaps):
+        offsets = offsets[cut.take(gaps)]
+    bounds = distinct(np.append(0, offsets))
+    text = Text(codes.compress(~gap), bounds[:-1], bounds[1:], solid=True)
+    return text, bounds.searchsorted(np.append(0, line_ends))
+
+
+def _literal_marks(marks: Ints) -> Ints:
+    """In `1///2`, the slash between two separators is a word."""
+    index = np.arange(len(marks))
+    starts_run = changes(marks - index)
+    depth = index - np.maximum.accumulate(index * starts_run)
+    return marks[:-1].compress((depth[:-1] % 2 == 1) & ~starts_run[1:])

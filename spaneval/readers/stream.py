@@ -1,0 +1,172 @@
+"""A file, pipe or standard input as chunks of whole lines: UTF-8, with LF endings and no BOM."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import stat
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+
+from spaneval.core import limits
+from spaneval.core.block import Origin
+from spaneval.core.errors import InputError, quoted
+
+CHUNK_CHARACTERS = 1 << 18
+_SAMPLE_BYTES = 1 << 17
+_SAMPLE_LINES = 2000
+STANDARD_INPUT = "-"
+BOM = "\ufeff"
+
+# Undecodable bytes become a lone surrogate, which no text holds, so that the refusal can name their line.
+_UNDECODABLE = "\udcff"
+MARK_UNDECODABLE = "spaneval.mark"
+codecs.register_error(MARK_UNDECODABLE, lambda error: (_UNDECODABLE, error.end))
+
+
+class Chunk(NamedTuple):
+    data: bytes  # ends with a newline
+    line: int  # the number of its first line
+
+
+class InputFile:
+    """It is read once, so pipes work. `sample` looks ahead without using anything up."""
+
+    def __init__(self, path: str | os.PathLike[str], encoding: str, closing: ExitStack) -> None:
+        self.path = Path(path)
+        self.piped = isinstance(path, str) and path == STANDARD_INPUT
+        self.origin = Origin("standard input" if self.piped else os.fspath(path))
+        self.encoding = encoding
+        self.line_limit = limits.LINE_CHARACTERS
+        self._closing = closing
+        self._raw: IO[bytes] | None = None
+        self._held: list[Chunk] = []
+        self._chunks = self._read()
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and looking past `.gz`."""
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first lines, from which the format is told."""
+        for chunk in self._chunks:
+            self._held.append(chunk)
+            if sum(len(held.data) for held in self._held) >= _SAMPLE_BYTES and chunk.data.strip():
+                break
+        head = b"".join(chunk.data for chunk in self._held)
+        end = head.find(b"\n", len(head) - len(head.lstrip()) + _SAMPLE_BYTES // 2)
+        text = head[: end + 1 or None].decode()
+        if not text.strip():
+            raise InputError("this file is empty", self.origin.name)
+        return text.split("\n", text.count("\n", 0, len(text) - len(text.lstrip())) + _SAMPLE_LINES)[:-1]
+
+    def chunks(self) -> Iterator[Chunk]:
+        """From the first line on. A chunk ends at an empty line where there is one near."""
+        while self._held:
+            yield self._held.pop(0)
+        yield from self._chunks
+
+    def progress(self) -> float | None:
+        """The share of the file that was read; None for a pipe."""
+        if self._raw is None or not stat.S_ISREG((status := os.fstat(self._raw.fileno())).st_mode):
+            return None
+        return self._raw.tell() / max(status.st_size, 1)
+
+    def open(self) -> IO[bytes]:
+        """The bytes, unzipped if the name says so. Use it under `refusing_failures`."""
+        self._raw = sys.stdin.buffer if self.piped else self._closing.enter_context(self.path.open("rb"))
+        if self.path.suffix.lower() != ".gz":
+            return self._raw
+        import gzip
+
+        return self._closing.enter_context(gzip.open(self._raw))  # type: ignore[arg-type]
+
+    @contextmanager
+    def refusing_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError, zlib.error) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(f"cannot read this file: {reason}", self.origin.name) from error
+        except UnicodeError as error:
+            raise self._not_text(1) from error
+
+    def _read(self) -> Iterator[Chunk]:
+        with self.refusing_failures():
+            stream = self._decoded(self.open())
+            line, rest = 1, ""
+            while text := stream.read(max(CHUNK_CHARACTERS, len(rest))):
+                text = rest + text
+                end = _chunk_end(text)
+                if len(rest) + CHUNK_CHARACTERS > self.line_limit and _first_line_end(text) > self.line_limit:
+                    raise InputError(
+                        f"this line is over {self.line_limit:,} characters long, which is the limit; "
+                        "break it into sentences or documents",
+                        self.origin.place(line),
+                    )
+                rest = text[end:]
+                if end:
+                    chunk = self._chunk(text[:end], line)
+                    line += int(np.count_nonzero(np.frombuffer(chunk.data, np.uint8) == ord("\n")))
+                    yield chunk
+            if rest:
+                yield self._chunk(rest if rest.endswith("\n") else rest + "\n", line)
+
+    def _decoded(self, raw: Any) -> io.TextIOWrapper:
+        try:
+            stream = io.TextIOWrapper(raw, self.encoding, MARK_UNDECODABLE, newline="")
+        except LookupError:
+            raise InputError(
+                f"--encoding {quoted(self.encoding)} is not a text codec that Python knows; try utf-8, gbk or latin-1"
+            ) from None
+        if self.piped:
+            self._closing.callback(stream.detach)  # standard input is not ours to close
+        return stream
+
+    def _chunk(self, text: str, line: int) -> Chunk:
+        if BOM in text:  # at any line's start, as files get joined with cat
+            text = text.replace("\n" + BOM, "\n").removeprefix(BOM)
+        data = text.encode(errors="surrogatepass")
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n")
+            if b"\r" in data:  # CR alone, or the CR CR LF that a second conversion leaves
+                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if b"\0" in data or _UNDECODABLE in text:
+            found = (data.find(b"\0"), data.find(_UNDECODABLE.encode(errors="surrogatepass")))
+            raise self._not_text(line + data.count(b"\n", 0, min(at for at in found if at >= 0)))
+        return Chunk(data, line)
+
+    def _not_text(self, line: int) -> InputError:
+        return not_text(self.encoding, self.origin.place(line))
+
+
+def not_text(encoding: str, place: str) -> InputError:
+    return InputError(
+        f"this is not {encoding.upper()} text. Name the file's encoding with --encoding, such as utf-16, gbk or "
+        "latin-1 (GOLD,PRED for one each). A gzipped file's name must end in .gz",
+        place,
+    )
+
+
+def _chunk_end(text: str) -> int:
+    """After the last empty line of the second half, else after the last line, else 0."""
+    last = text.rfind("\n")
+    if last < 0:
+        return text.rfind("\r", 0, len(text.rstrip("\r"))) + 1  # a last CR may be half of a CRLF
+    empty_line = "\n\r\n" if text[last - 1 : last] == "\r" else "\n\n"
+    found = text.rfind(empty_line, len(text) // 2)
+    return last + 1 if found < 0 else found + len(empty_line)
+
+
+def _first_line_end(text: str) -> int:
+    return min((at for at in (text.find("\n"), text.find("\r")) if at >= 0), default=len(text))

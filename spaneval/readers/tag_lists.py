@@ -1,0 +1,161 @@
+"""Tags from memory: lists of strings, or label ids and logits with `id2label`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import count
+from operator import iadd, itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spaneval.core.arrays import Array, Bools, Ints, offsets_of
+from spaneval.core.block import GOLD, PRED, SIDES, Block, Origin, Source
+from spaneval.core.errors import InputError, counted, quoted
+from spaneval.readers.objects import as_array, as_sentences, batches
+
+IGNORED_ID = -100  # PyTorch's ignore_index, which Hugging Face gives to padding and later word pieces
+_ORIGINS = Origin(SIDES[GOLD]), Origin(SIDES[PRED])
+_FEW = 4096  # tags looked up at a time, so that they are still in the cache
+
+
+class _Tags(NamedTuple):
+    """All the sentences' tags end to end."""
+
+    values: Array  # indices into `names`; or, without those, ids or rows of logits
+    offsets: Ints
+    names: list[Any] | None
+
+    def place(self, side: int, position: int) -> str:
+        sentence = int(self.offsets.searchsorted(position, "right"))
+        return f"{SIDES[side]}, sentence {sentence}, token {position - self.offsets[sentence - 1] + 1}"
+
+
+def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
+    gold_tags = _flatten(gold, GOLD, id2label is not None, one_sentence=False)
+    pred_tags = _flatten(pred, PRED, id2label is not None, one_sentence=len(gold_tags.offsets) == 2)
+    _check_lengths(gold_tags.offsets, pred_tags.offsets)
+    if id2label is None:
+        return _source(gold_tags, GOLD), _source(pred_tags, PRED)
+    if gold_tags.names is not None and pred_tags.names is not None and len(gold_tags.values):
+        raise InputError("id2label was given, but both sides hold tags already; drop it")
+    if gold_tags.values.ndim > 1:
+        raise InputError("gold must be label ids, not logits; gold comes first")
+    ids, names = _label_table(id2label)
+    kept = None if gold_tags.names is not None else (gold_tags.values != IGNORED_ID).nonzero()[0]
+    gold_tags, pred_tags = (_named(tags, side, kept, ids, names) for side, tags in enumerate((gold_tags, pred_tags)))
+    return _source(gold_tags, GOLD), _source(pred_tags, PRED)
+
+
+def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Ints, list[Any]]:
+    """A number for each item, and the items by number."""
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    parts = []
+    step = max(len(sentences) * _FEW // max(int(offsets[-1]), 1), 1)
+    for first in range(0, len(sentences), step):
+        items: list[Any] = reduce(iadd, sentences[first : first + step], [])
+        # One itemgetter is the quickest way that Python has to look up many keys.
+        found = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
+        parts.append(np.frombuffer(bytes(found), np.uint8) if len(numbers) <= 256 else np.array(found, np.int32))
+    return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint8), *parts]), list(numbers)
+
+
+def _flatten(value: Any, side: int, ids: bool, one_sentence: bool) -> _Tags:
+    if ids and hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
+        logits = array.dtype.kind == "f" and side == PRED and array.ndim > 1
+        # Floats of two dimensions are one sentence's logits, or else several sentences' ids.
+        if array.ndim == 1 or (logits and array.ndim == 2 and one_sentence and len(array) != 1):
+            array = array[None]
+        sentences, length = array.shape[:2]
+        return _Tags(array.reshape(sentences * length, *array.shape[2:]), np.arange(sentences + 1) * length, None)
+    sentences, _ = as_sentences(value, SIDES[side], "tag")
+    offsets = offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+    try:
+        if ids and not isinstance(next((sentence[0] for sentence in sentences if sentence), ""), str):
+            values: Array = np.array(reduce(iadd, sentences, []))
+            if values.dtype.kind not in "iuf":
+                raise ValueError
+            return _Tags(values, offsets, None)
+        numbers, names = number_items(sentences, offsets)
+        tags = _Tags(numbers, offsets, names)
+    except (TypeError, ValueError):
+        raise InputError(
+            "expected sentences of tags, or of label ids or logits with id2label, and all of one kind", SIDES[side]
+        ) from None
+    for number, name in enumerate(names):
+        if not isinstance(name, str):
+            way_out = "For label ids, pass id2label" if isinstance(name, int | np.integer) else "Tags are strings"
+            raise InputError(
+                f"{quoted(name)} is not a tag. {way_out}", tags.place(side, int(np.argmax(numbers == number)))
+            )
+    return tags
+
+
+def _check_lengths(gold: Ints, pred: Ints) -> None:
+    if len(gold) != len(pred):
+        raise InputError(
+            f"gold has {counted(len(gold) - 1, 'sentence')} and the prediction has {len(pred) - 1:,}; "
+            "tags pair by position, so both need the same sentences"
+        )
+    if gold.tobytes() != pred.tobytes():
+        end = int(np.argmax(gold != pred))
+        raise InputError(
+            f"gold has {counted(int(gold[end] - gold[end - 1]), 'tag')} and the prediction has "
+            f"{pred[end] - pred[end - 1]:,}. Tags pair by position; if the model cut the sentence short, pad it with O",
+            f"sentence {end}",
+        )
+
+
+def _label_table(id2label: Any) -> tuple[Ints | None, list[str]]:
+    """The ids in order (None if they count up from 0), and their tags."""
+    try:
+        pairs = id2label.items() if isinstance(id2label, Mapping) else enumerate(id2label)
+        table = sorted((int(key), name) for key, name in pairs)  # a config read from JSON has keys like "0"
+    except (TypeError, ValueError):
+        table = []
+    if not table or isinstance(id2label, str | set) or not all(isinstance(name, str) for _, name in table):
+        raise InputError(f"id2label must be a list of tags, or a dict from id to tag, not {quoted(id2label)}")
+    ids = [key for key, _ in table]
+    return None if ids == list(range(len(ids))) else np.array(ids), [name for _, name in table]
+
+
+def _named(tags: _Tags, side: int, kept: Ints | None, ids: Ints | None, names: list[str]) -> _Tags:
+    """The kept positions, as indices into names."""
+    values = tags.values if kept is None else tags.values.take(kept, axis=0)
+    offsets = tags.offsets if kept is None else kept.searchsorted(tags.offsets)
+    if tags.names is not None:
+        return _Tags(values, offsets, tags.names)
+
+    def refuse(faulty: Bools, problem: str) -> None:
+        if faulty.any():
+            at = int(faulty.argmax())
+            raise InputError(problem.format(values[at]), tags.place(side, at if kept is None else int(kept[at])))
+
+    if values.ndim > 1:
+        if values.shape[1:] != (size := len(names) if ids is None else int(ids[-1]) + 1,):
+            raise InputError(
+                f"each token has logits of shape {values.shape[1:]}, but id2label has {size} ids", SIDES[side]
+            )
+        best = values.argmax(axis=1)
+        refuse(np.isnan(values[np.arange(len(best)), best]), "the logits hold NaN, so they name no label")
+        values = best
+    elif values.dtype.kind == "f":
+        refuse(values % 1 != 0, "{} is not a label id; logits need a row for each token")
+    unknown = "the id {} is not in id2label" + " (-100 is skipped only where gold has it)" * (side == PRED)
+    if ids is not None:
+        found = ids.searchsorted(values)
+        refuse(ids.take(found, mode="clip") != values, unknown)
+        values = found
+    elif len(values) and (values.min() < 0 or values.max() >= len(names)):
+        refuse((values < 0) | (values >= len(names)), unknown)
+    return _Tags(values.astype(np.min_scalar_type(len(names))), offsets, names)
+
+
+def _source(tags: _Tags, side: int) -> Source:
+    assert tags.names is not None
+    origin, offsets = _ORIGINS[side], tags.offsets
+    blocks = []
+    for first, stop in batches(offsets):
+        start, end = int(offsets[first]), int(offsets[stop])
+        blocks.append(Block(origin, end - start, offsets[first:stop] - start, tags=tags.values[start:end]))
+    return Source(origin, "tags", iter(blocks), tags.names)

@@ -1,0 +1,1 @@
+"""Results as text. Renderers take numbers and return strings; they score nothing."""

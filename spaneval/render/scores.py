@@ -1,0 +1,92 @@
+"""The score report."""
+
+from spaneval.core.block import SIDES
+from spaneval.core.counts import Average, Counts
+from spaneval.core.errors import counted
+from spaneval.core.summary import WORD_SCORES, Summary
+from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
+
+_MATCHES = {
+    "strict": "strict match",
+    "partial": "half credit for an overlap",
+    "overlap": "full credit for an overlap",
+    "coverage": "counted in characters covered",
+}
+
+
+def score_report(summary: Summary) -> Document:
+    return [
+        list(readings(summary)),
+        [headline(summary)],
+        [score_table(summary)],
+        *([table] for table in _more_tables(summary)),
+        list(notes(summary)),
+        [Paragraph(summary.signature, "faint", "Signature")],
+    ]
+
+
+def readings(summary: Summary) -> list[Paragraph]:
+    """How each side was read."""
+    found = []
+    for side, reading, scheme in zip(SIDES, summary.tally.readings, summary.schemes, strict=True):
+        facts = [counted(reading.sentences, "record" if reading.tokens is None else "sentence")]
+        if reading.tokens is not None:
+            facts.append(counted(reading.tokens, "token"))
+        if scheme:
+            facts.append(f"{scheme.upper()} tags")
+        text = f"{reading.name}: " * (reading.name != side) + ", ".join(facts)
+        found.append(Paragraph(f"{text}\n{reading.description}", lead=side.title().ljust(len("Prediction"))))
+    return found
+
+
+def headline(summary: Summary) -> Paragraph:
+    f1, precision, recall = (shown(Ratio(value)) for value in (summary.f1, summary.precision, summary.recall))
+    how = _MATCHES[summary.tally.settings.match]
+    return Paragraph(f"F1 {f1}%   precision {precision}%   recall {recall}%   ({summary.task}, {how})", "strong")
+
+
+def score_table(summary: Summary) -> Table:
+    beta = summary.tally.settings.beta
+    if summary.task == "words":
+        rows = [(name, counts) for name in WORD_SCORES if (counts := summary.tally.others.get(name))]
+        return Table(_headings("", beta), [], [_row(*row, beta) for row in [("words", summary.overall), *rows]])
+    totals = [_row("overall", summary.micro, beta)]
+    if len(summary.labels) > 1:
+        totals += _average("macro average", summary.macro), _average("weighted average", summary.weighted)
+    return Table(_headings("Label", beta), [_row(*label, beta) for label in summary.labels.items()], totals)
+
+
+def notes(summary: Summary) -> list[Paragraph]:
+    return [Paragraph(f"[{note.code}] {note.message}", "warning", "Note") for note in summary.notes]
+
+
+def _more_tables(summary: Summary) -> list[Table | Paragraph]:
+    found: list[Table | Paragraph] = []
+    beta = summary.tally.settings.beta
+    if summary.accuracy is not None and (tags := summary.tally.tags):
+        share = f"{shown(Ratio(summary.accuracy))}% ({shown(tags.tp)} of {shown(tags.gold)})"
+        found.append(Paragraph(f"{'Accuracy' if summary.task == 'labels' else 'Token accuracy'} {share}"))
+    if summary.semeval:
+        found.append(Table(_headings("SemEval 2013", beta), [_row(*mode, beta) for mode in summary.semeval.items()]))
+    if summary.oov and summary.iv and summary.oov_rate is not None:
+        rows = (("seen (IV)", summary.iv, 1 - summary.oov_rate), ("unseen (OOV)", summary.oov, summary.oov_rate))
+        found.append(
+            Table(
+                ("Vocabulary", "Recall", "Gold", "TP", "Share"),
+                [(name, Ratio(counts.recall), counts.gold, counts.tp, Ratio(share)) for name, counts, share in rows],
+            )
+        )
+    return found
+
+
+def _headings(first: str, beta: float | None) -> list[str]:
+    return [first, "Precision", "Recall", "F1", *([f"F{beta:g}"] if beta else []), "Gold", "Pred", "TP", "FP", "FN"]
+
+
+def _row(name: str, counts: Counts, beta: float | None) -> list[Cell]:
+    ratios = [counts.precision, counts.recall, counts.f1, *([counts.fbeta(beta)] if beta else [])]
+    return [name, *map(Ratio, ratios), counts.gold, counts.pred, counts.tp, counts.fp, counts.fn]
+
+
+def _average(name: str, average: Average) -> list[Cell]:
+    return [name, *map(Ratio, average.to_dict().values()), None, None, None, None, None]

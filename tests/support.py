@@ -1,0 +1,25 @@
+"""Small helpers that many tests use."""
+
+import pytest
+
+from spaneval import InputError
+
+
+def counts(result):
+    return result.tp, result.fp, result.fn
+
+
+def codes(result):
+    return {note.code for note in result.notes}
+
+
+def refusal(function, *arguments, **options):
+    """The message with which a call is refused."""
+    with pytest.raises(InputError) as caught:
+        function(*arguments, **options)
+    return str(caught.value)
+
+
+def conll(sentences, delimiter=" "):
+    """Sentences of rows, such as (token, tag), as a column file."""
+    return "".join("".join(delimiter.join(row) + "\n" for row in sentence) + "\n" for sentence in sentences)
