@@ -1,8 +1,10 @@
 """The library's front door. Gold comes first, and options are keywords named as on the command line."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spaneval.core.block import GOLD, PRED
 from spaneval.core.errors import InputError, quoted
@@ -10,7 +12,10 @@ from spaneval.core.settings import Settings
 from spaneval.pipeline import run, run_files
 from spaneval.readers.tag_lists import tag_sources
 from spaneval.readers.word_lists import word_source
-from spaneval.result import Result
+from spaneval.result.scores import Result
+
+if TYPE_CHECKING:
+    from spaneval.result.comparison import Comparison
 
 
 def score_tags(
@@ -48,4 +53,41 @@ def score_files(gold: str | PathLike[str], pred: str | PathLike[str] | None = No
     for path in (gold,) if pred is None else (gold, pred):
         if not isinstance(path, str | PathLike):
             raise InputError(f"score_files takes paths, not {quoted(path)}")
-    return Result(run_files(gold, pred, Settings.of(options)))
+    return Result(run_files(gold, [pred], Settings.of(options))[0])
+
+
+def score_spans(gold: Any, pred: Any, texts: str | Iterable[str] | None = None, **options: Any) -> Result:
+    """Score spans given by offset: `(start, end, label)` tuples, span dicts or spaCy Docs. Ends are exclusive.
+
+    Each side is one document's spans or a sequence of documents. With `texts`, a span may also be a
+    `(string, label)` pair, which is looked up in its text.
+
+    >>> score_spans([(0, 3, "PER"), (9, 14, "LOC")], [(0, 3, "PER"), (9, 12, "LOC")], match="partial").tp
+    1.5
+    """
+    from spaneval.readers.span_lists import span_sources
+
+    settings = Settings.of(options)
+    return Result(run(*span_sources(gold, pred, texts, settings), settings))
+
+
+def score_labels(gold: Any, pred: Any, positive: Any = None, weights: Any = None, **options: Any) -> Result:
+    """Score one label an item."""
+    raise NotImplementedError
+
+
+def score_sets(gold: Any, pred: Any, k: int | None = None, **options: Any) -> Result:
+    """Score sets."""
+    raise NotImplementedError
+
+
+def compare(
+    baseline: Result, *others: Result, resamples: int = 10_000, seed: int = 0, names: Sequence[str] | None = None
+) -> Comparison:
+    """Set each result against the baseline: 95% intervals, and paired tests of the difference in F1.
+
+    The results must come from the same gold and settings. With the baseline alone, it gives that one's interval.
+    """
+    from spaneval.result.comparison import Comparison
+
+    return Comparison.of([baseline, *others], resamples, seed, names)

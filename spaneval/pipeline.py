@@ -1,6 +1,6 @@
 """The one way from two sources to a tally: align, decode, match, count."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TypeAlias
@@ -14,6 +14,7 @@ from spaneval.core.tally import Reading, Tally
 from spaneval.count.extract import first_tags
 from spaneval.count.scorer import Scorer
 from spaneval.readers.files import Path, open_sides
+from spaneval.readers.stream import STANDARD_INPUT, InputFile
 from spaneval.readers.vocabulary import read_vocabulary
 
 Progress: TypeAlias = Callable[[float | None], None]  # takes the share that is done, if it is known
@@ -29,11 +30,16 @@ _NOT_FOR_TASK = {
 
 
 def run(
-    gold: Source, pred: Source, settings: Settings, keep: bool = True, tick: Callable[[], None] | None = None
+    gold: Source,
+    pred: Source,
+    settings: Settings,
+    keep: bool = True,
+    tick: Callable[[], None] | None = None,
+    every_match: bool = False,
 ) -> Tally:
     """With `keep`, the tally holds the matched spans too; without, memory does not grow with the input.
 
-    `tick` is called after each stretch.
+    `tick` is called after each stretch. `every_match` adds the overall counts under each --match to `others`.
     """
     gold_feed, pred_feed = Feed(gold), Feed(pred)
     task = _task_of(gold_feed, settings)
@@ -41,7 +47,7 @@ def run(
     _check_options(gold, pred, task, settings)
     if settings.vocab is not None:
         settings = replace(settings, vocab=read_vocabulary(settings.vocab, task, settings))
-    scorer = Scorer(gold_feed, pred_feed, task, settings, keep)
+    scorer = Scorer(gold_feed, pred_feed, task, settings, keep, every_match)
     for pair in align(gold_feed, pred_feed, settings, scorer.remarks, scorer.needs_lengths):
         scorer.add(pair)
         if tick:
@@ -52,12 +58,32 @@ def run(
 
 
 def run_files(
-    gold: Path, pred: Path | None, settings: Settings, keep: bool = True, progress: Progress | None = None
-) -> Tally:
+    gold: Path,
+    preds: Sequence[Path | None],
+    settings: Settings,
+    keep: bool = True,
+    progress: Progress | None = None,
+    every_match: bool = False,
+) -> list[Tally]:
+    """A tally for each prediction. None stands for the prediction in gold's own file."""
+    if preds.count(STANDARD_INPUT) > 1:
+        raise InputError("standard input can be only one of the files")
+    scores = keep or settings.threshold is not None
+
+    def run_one(number: int, held_gold: bytes | None) -> Tally:
+        with ExitStack() as closing:
+            *sources, file = open_sides(gold, preds[number], settings, scores, closing, held_gold)
+
+            def tick() -> None:
+                if progress:
+                    share = file.progress()
+                    progress(None if share is None else (number + share) / len(preds))
+
+            return run(sources[0], sources[1], settings, keep, tick, every_match)
+
     with ExitStack() as closing:
-        scores = keep or settings.threshold is not None
-        gold_source, pred_source, file = open_sides(gold, pred, settings, scores, closing)
-        return run(gold_source, pred_source, settings, keep, (lambda: progress(file.progress())) if progress else None)
+        held_gold = InputFile(gold, settings.encoding[GOLD], closing).held_if_piped() if len(preds) > 1 else None
+    return [run_one(number, held_gold) for number in range(len(preds))]
 
 
 def _task_of(gold: Feed, settings: Settings) -> str:

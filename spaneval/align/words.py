@@ -32,7 +32,7 @@ def _marked(text: Characters) -> Ints:
     """The tokens, after the first character, that are `##` and more."""
     hashes = where(text.codes == _HASH)
     doubled = hashes[:-1][(hashes[1:] - hashes[:-1] == 1) & (hashes[:-1] > 0)]
-    tokens = text.offsets.searchsorted(doubled, "right") - 1
+    tokens: Ints = text.offsets.searchsorted(doubled, "right") - 1
     return tokens.compress((text.offsets[tokens] == doubled) & (text.offsets[tokens + 1] > doubled + 2))
 
 

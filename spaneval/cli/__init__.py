@@ -12,7 +12,7 @@ from spaneval.cli.output import complain
 from spaneval.core.errors import InputError
 from spaneval.core.version import __version__
 
-COMMANDS = ("score",)
+COMMANDS = ("score", "errors", "compare", "curve", "report", "check", "convert", "conlleval", "sighan")
 REFUSED = 2
 
 

@@ -19,6 +19,10 @@ Pred = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel=OUTPUT)]
+TableForm = Annotated[
+    str | None,
+    typer.Option("--table", metavar="FORM", help="Print a table: markdown, latex or csv.", rich_help_panel=OUTPUT),
+]
 
 _TYPES: dict[Form, Any] = {"switch": bool, "number": float | None, "list": list[str] | None, "map": list[str] | None}
 

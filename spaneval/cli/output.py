@@ -6,12 +6,13 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from spaneval.core.errors import InputError
 from spaneval.pipeline import Progress
-from spaneval.render.document import Document
+from spaneval.render.document import Document, Table
 from spaneval.render.terminal import WIDTH, as_text, printable
 
 _QUIET_SECONDS = 1.0
@@ -32,6 +33,30 @@ def write_document(document: Document) -> None:
     on_terminal = sys.stdout.isatty()
     colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     write(as_text(document, colour, min(shutil.get_terminal_size().columns, WIDTH) if on_terminal else WIDTH))
+
+
+def write_result(
+    as_json: bool,
+    table_form: str | None,
+    data: Callable[[], Any],
+    report: Callable[[], Document],
+    table: Callable[[], Table],
+) -> None:
+    """Make and print the one form that was asked for."""
+    if as_json and table_form:
+        raise InputError("--json and --table are two forms of the same output; choose one")
+    if as_json:
+        write_json(data())
+    elif table_form:
+        from spaneval.render.tables import as_table
+
+        write(as_table(table(), table_form))
+        # A table has no room for notes, and they must not go unseen.
+        warnings = [part for section in report() for part in section if getattr(part, "style", "") == "warning"]
+        if warnings:
+            print(as_text([warnings]), file=sys.stderr)
+    else:
+        write_document(report())
 
 
 def complain(message: str) -> None:

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from spaneval.cli.options import OUTPUT, Gold, Json, Pred, with_settings
-from spaneval.cli.output import complain, progress_bar, write_document, write_json
+from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
+from spaneval.cli.output import complain, progress_bar, write_result
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
-from spaneval.render.scores import score_report
+from spaneval.render.scores import score_report, score_table
 
 EXAMPLES = """Examples:
 
@@ -28,6 +28,7 @@ def command(
     *,
     settings: Settings,
     as_json: Json = False,
+    table: TableForm = None,
     fail_under: Annotated[
         float | None,
         typer.Option(metavar="F1", help="Exit with 1 if F1, from 0 to 1, is lower.", rich_help_panel=OUTPUT),
@@ -37,11 +38,8 @@ def command(
     if fail_under is not None and not 0 <= fail_under <= 1:
         raise InputError(f"--fail-under takes an F1 from 0 to 1, not {fail_under:g}; for 90%, give 0.9")
     with progress_bar() as progress:
-        summary = Summary(run_files(gold, pred, settings, keep=False, progress=progress))
-    if as_json:
-        write_json(summary.to_dict())
-    else:
-        write_document(score_report(summary))
+        summary = Summary(run_files(gold, [pred], settings, keep=False, progress=progress)[0])
+    write_result(as_json, table, summary.to_dict, lambda: score_report(summary), lambda: score_table(summary))
     if fail_under is not None and summary.f1 < fail_under:
         complain(f"F1 is {summary.f1:.6g}, under {fail_under:g}")
         raise typer.Exit(1)

@@ -17,7 +17,7 @@ GOLD, PRED = 0, 1
 SIDES = ("gold", "prediction")
 NO_TAG = -1
 
-_PER_POSITION = ("tags", "lines", "scores", "weights")
+_PER_POSITION = ("tags", "lines", "scores", "weights", "parts")
 
 
 class Origin:
@@ -51,6 +51,7 @@ class Block:
     lines: Ints | None = None  # the line of each position; None for input from memory
     scores: Floats | None = None  # the confidence of each tag
     weights: Floats | None = None  # the weight of each item, in the labels task
+    parts: Ints | None = None  # in CoNLL-U: 0, or a multiword token's index into the source's analyses
     documents: Ints = field(default_factory=lambda: EMPTY)  # the positions at which a document starts
     closed: bool = True  # False if its last sentence may go on in the next block
     sentences_before: int = 0  # set by the aligner, like the two below
@@ -142,5 +143,7 @@ class Source:
     description: str = ""  # how a file was read, for the report; empty for input from memory
     options: tuple[str, ...] = ()  # the reading options that it heeds; giving any other is refused
     tagged: bool = False  # segmented text with parts of speech
+    # In CoNLL-U, each distinct way to split a multiword token, as (form, part of speech) pairs. Index 0 is unused.
+    analyses: list[tuple[tuple[str, str], ...]] | None = None
     doubtful: bool = False  # segmented text that could as well be a column of classes
     remarks: Remarks = field(default_factory=Remarks)

@@ -28,7 +28,7 @@ class Decoded(NamedTuple):
 
 
 def _continues(earlier: Ints, later: Ints) -> Bools:
-    return (earlier & (later >> 1)).astype(bool)
+    return np.asarray(earlier & (later >> 1), bool)
 
 
 def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:

@@ -17,6 +17,9 @@ class Credit(NamedTuple):
     earned: Array  # from 0 to the span's worth; booleans where it is all or nothing
     worth: Array | None = None  # what each span counts for, if not 1: characters, or an item's weight
 
+    def total_worth(self) -> float:
+        return len(self.earned) if self.worth is None else float(self.worth.sum())
+
 
 class Side(NamedTuple):
     block: Block

@@ -14,6 +14,8 @@ CHANGED_HITS = "changed-hits"  # a remark that the note `text-differs` reports
 # By code: what is counted, and what happened to it.
 _REMARKS = {
     "duplicates": ("span", "listed more than once on one side; each counts once."),
+    "not-found": ("predicted string", "not in the text; each is a false positive."),
+    "rejected": ("record", "that annotators rejected, skipped or cancelled: left out on both sides."),
     "missing": ("sentence", "with nothing opposite; the spans there count as missed or spurious."),
 }
 

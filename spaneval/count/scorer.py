@@ -17,6 +17,7 @@ from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.tally import Reading, Tally
 from spaneval.count.extract import Extractor
+from spaneval.count.modes import other_matches
 from spaneval.count.tokens import agreeing_tags, first_unpaired, kept_positions
 from spaneval.count.vocabulary import items_of
 from spaneval.count.words import WordScores
@@ -24,9 +25,10 @@ from spaneval.match import match
 
 
 class Scorer:
-    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool) -> None:
+    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool, every_match: bool) -> None:
         self.remarks = Remarks()
-        self.needs_lengths = settings.needs_lengths
+        self._every_match = every_match and task == "spans"
+        self.needs_lengths = settings.needs_lengths or self._every_match
         self._task, self._settings = task, settings
         self._labels = Labels(settings, task, fold_case=bool(gold.source.description) and not settings.exact_labels)
         self.gold = Extractor(gold, GOLD, task, self._labels, settings)
@@ -34,7 +36,7 @@ class Scorer:
         self._by_label: Array = np.zeros((3, 0))  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._tags = Counts() if self.gold.decodes and self.pred.decodes else None
-        self._words = WordScores(tagged=gold.source.tagged and pred.source.tagged) if task == "words" else None
+        self._words = WordScores(gold.source, pred.source, settings) if task == "words" else None
         self._kept: list[Matched] | None = [] if keep else None
 
     def add(self, pair: Pair) -> None:
@@ -47,12 +49,16 @@ class Scorer:
         gold_credit, pred_credit = self._match(pair, gold_spans, pred_spans)
         gold = Side(pair.gold.block, self.gold.table.names, gold_spans, gold_credit)
         pred = Side(pair.pred.block, self.pred.table.names, pred_spans, pred_credit)
+        if self._words:
+            gold, pred, others = self._words.score(pair, gold, pred)
+            for name, counts in others.items():
+                self._count_other(name, counts)
         self._count_labels(gold, pred)
         if self._tags is not None:
             paired = first_unpaired(pair, kept) is None
             self._tags = self._tags + agreeing_tags(pair, kept, (self.gold.table, self.pred.table)) if paired else None
-        if self._words:
-            for name, counts in self._words.of(pair, gold, pred):
+        if self._settings.semeval or self._every_match:
+            for name, counts in other_matches(pair, gold.spans, pred.spans, self._settings, self._every_match):
                 self._count_other(name, counts)
         seen = None if self._settings.vocab is None else self._count_seen(gold)
         if self._kept is not None:

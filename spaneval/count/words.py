@@ -1,27 +1,28 @@
 """The scores that go with word segmentation: boundaries, sentences and parts of speech."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from spaneval.align.axis import Pair, Placement
 from spaneval.core.arrays import Ints, distinct, index_in, where
+from spaneval.core.block import Source
 from spaneval.core.counts import Counts
 from spaneval.core.matched import Side
+from spaneval.core.settings import Settings
 from spaneval.match.strict import twins
 
 
 class WordScores:
-    def __init__(self, tagged: bool) -> None:
-        self._tagged = tagged
+    def __init__(self, gold: Source, pred: Source, settings: Settings) -> None:
+        self._tagged = gold.tagged and pred.tagged
         self._in_step = True  # whether the sentences now open started together
 
-    def of(self, pair: Pair, gold: Side, pred: Side) -> Iterator[tuple[str, Counts]]:
+    def score(self, pair: Pair, gold: Side, pred: Side) -> tuple[Side, Side, dict[str, Counts]]:
+        """From the matched tokens: the matched words, and the other scores by name."""
         gold_ends, pred_ends = self._sentence_ends(pair.gold), self._sentence_ends(pair.pred)
-        yield "boundaries", _boundaries(gold, pred, gold_ends)
-        yield "sentences", self._sentences(gold_ends, pred_ends)
+        others = {"boundaries": _boundaries(gold, pred, gold_ends), "sentences": self._sentences(gold_ends, pred_ends)}
         if self._tagged:
-            yield "tagged", _tagged(gold, pred)
+            others["tagged"] = _tagged(gold, pred)
+        return gold, pred, others
 
     @staticmethod
     def _sentence_ends(side: Placement) -> Ints:

@@ -1,28 +1,40 @@
 """The choice between the file formats."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
+from importlib import import_module
 from os import PathLike
 from typing import TypeAlias
 
 from spaneval.core.block import GOLD, PRED, Source
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
-from spaneval.readers import columns, segmented
 from spaneval.readers.request import Request
 from spaneval.readers.stream import STANDARD_INPUT, InputFile
 
 Path: TypeAlias = str | PathLike[str]
 
-# Each is tried in turn, and gives a source for each side in the file, or None if the file is not its kind.
-# The flag says that the user named the format, so that it must not decline.
-_READERS: dict[str, Callable[[Request, bool], list[Source] | None]] = {"conll": columns.read, "words": segmented.read}
+# Each format's module, in the order they are tried. Its `read(request, named)` gives a source for each side in
+# the file, or None if the file is not its kind. `named` says that the user chose it, so it must not decline.
+_MODULES = {
+    "brat": "brat",
+    "table": "tables",
+    "json": "json_records",
+    "pubtator": "pubtator",
+    "conllu": "conllu",
+    "conll": "columns",
+    "inline": "inline",
+    "tagged-words": "tagged_words",
+    "words": "segmented",
+}
 
 
 def read_file(request: Request) -> list[Source]:
     chosen = request.option("format")
-    readers = _READERS.values() if chosen == "auto" else [_READERS[chosen]]
-    sources = next(filter(None, (read(request, chosen != "auto") for read in readers)))
+    modules = (
+        import_module(f"spaneval.readers.{name}")
+        for name in (_MODULES.values() if chosen == "auto" else [_MODULES[chosen]])
+    )
+    sources: list[Source] = next(filter(None, (module.read(request, chosen != "auto") for module in modules)))
     if len(sources) < len(request.sides):
         raise InputError(
             f"this reads as {sources[0].description}, which holds one side only. Give the prediction as a second file",
@@ -37,14 +49,20 @@ def read_alone(request: Request) -> Source:
 
 
 def open_sides(
-    gold: Path, pred: Path | None, settings: Settings, scores: bool, closing: ExitStack
+    gold: Path, pred: Path | None, settings: Settings, scores: bool, closing: ExitStack, held_gold: bytes | None = None
 ) -> tuple[Source, Source, InputFile]:
     """Gold, the prediction, and gold's file, whose progress is the run's."""
     if gold == pred == STANDARD_INPUT:
         raise InputError("standard input can be only one of the two files; for one file with both columns, give - once")
     files = [(gold, (GOLD, PRED))] if pred is None else [(gold, (GOLD,)), (pred, (PRED,))]
     requests = [
-        Request(InputFile(path, settings.encoding[sides[0]], closing), settings, sides, scores) for path, sides in files
+        Request(
+            InputFile(path, settings.encoding[sides[0]], closing, held_gold if GOLD in sides else None),
+            settings,
+            sides,
+            scores,
+        )
+        for path, sides in files
     ]
     requests[0].option("encoding")
     gold_source, pred_source = (source for request in requests for source in read_file(request))

@@ -40,13 +40,17 @@ class Chunk(NamedTuple):
 class InputFile:
     """It is read once, so pipes work. `sample` looks ahead without using anything up."""
 
-    def __init__(self, path: str | os.PathLike[str], encoding: str, closing: ExitStack) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], encoding: str, closing: ExitStack, content: bytes | None = None
+    ) -> None:
+        """`content` is what the file holds, if it has been read already."""
         self.path = Path(path)
         self.piped = isinstance(path, str) and path == STANDARD_INPUT
         self.origin = Origin("standard input" if self.piped else os.fspath(path))
         self.encoding = encoding
         self.line_limit = limits.LINE_CHARACTERS
         self._closing = closing
+        self._content = content
         self._raw: IO[bytes] | None = None
         self._held: list[Chunk] = []
         self._chunks = self._read()
@@ -78,18 +82,32 @@ class InputFile:
 
     def progress(self) -> float | None:
         """The share of the file that was read; None for a pipe."""
-        if self._raw is None or not stat.S_ISREG((status := os.fstat(self._raw.fileno())).st_mode):
+        if (
+            self._raw is None
+            or self._content is not None
+            or not stat.S_ISREG((status := os.fstat(self._raw.fileno())).st_mode)
+        ):
             return None
         return self._raw.tell() / max(status.st_size, 1)
 
     def open(self) -> IO[bytes]:
         """The bytes, unzipped if the name says so. Use it under `refusing_failures`."""
-        self._raw = sys.stdin.buffer if self.piped else self._closing.enter_context(self.path.open("rb"))
+        self._raw = self._open_raw()
         if self.path.suffix.lower() != ".gz":
             return self._raw
         import gzip
 
         return self._closing.enter_context(gzip.open(self._raw))  # type: ignore[arg-type]
+
+    def held_if_piped(self) -> bytes | None:
+        """All of a pipe's bytes, for reading it more than once; None for a file or folder."""
+        with self.refusing_failures():
+            return self._open_raw().read() if self.piped or self.path.is_fifo() else None
+
+    def _open_raw(self) -> IO[bytes]:
+        if self._content is not None:
+            return io.BytesIO(self._content)
+        return sys.stdin.buffer if self.piped else self._closing.enter_context(self.path.open("rb"))
 
     @contextmanager
     def refusing_failures(self) -> Iterator[None]:
