@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -56,11 +57,13 @@ def score_files(gold: str | PathLike[str], pred: str | PathLike[str] | None = No
     return Result(run_files(gold, [pred], Settings.of(options))[0])
 
 
-def score_spans(gold: Any, pred: Any, texts: str | Iterable[str] | None = None, **options: Any) -> Result:
+def score_spans(
+    gold: Any, pred: Any, texts: str | Iterable[str] | None = None, spans_key: str | None = None, **options: Any
+) -> Result:
     """Score spans given by offset: `(start, end, label)` tuples, span dicts or spaCy Docs. Ends are exclusive.
 
     Each side is one document's spans or a sequence of documents. With `texts`, a span may also be a
-    `(string, label)` pair, which is looked up in its text.
+    `(string, label)` pair, which is looked up in its text. Of a Doc, `ents` are scored, or `spans[spans_key]`.
 
     >>> score_spans([(0, 3, "PER"), (9, 14, "LOC")], [(0, 3, "PER"), (9, 12, "LOC")], match="partial").tp
     1.5
@@ -68,17 +71,37 @@ def score_spans(gold: Any, pred: Any, texts: str | Iterable[str] | None = None, 
     from spaneval.readers.span_lists import span_sources
 
     settings = Settings.of(options)
-    return Result(run(*span_sources(gold, pred, texts, settings), settings))
+    return Result(run(*span_sources(gold, pred, texts, settings, spans_key), settings))
 
 
-def score_labels(gold: Any, pred: Any, positive: Any = None, weights: Any = None, **options: Any) -> Result:
-    """Score one label an item."""
-    raise NotImplementedError
+def score_labels(
+    gold: Any, pred: Any, positive: Any = None, weights: Any = None, scores: Any = None, **options: Any
+) -> Result:
+    """Score one label an item: classes or parts of speech, as strings or whole numbers.
+
+    With `positive`, the headline is that class. `weights` says how much each item counts. `scores`, each item's
+    score for the positive class, allows `threshold` and `Result.curve`.
+
+    >>> score_labels([1, 1, 0, 0], [1, 0, 0, 0], positive=1).tn
+    2
+    """
+    from spaneval.readers.class_lists import class_sources
+
+    *sources, positive = class_sources(gold, pred, positive, weights, scores)
+    settings = _for_task("labels", options | {"positive": positive})
+    return Result(run(sources[GOLD], sources[PRED], settings))
 
 
 def score_sets(gold: Any, pred: Any, k: int | None = None, **options: Any) -> Result:
-    """Score sets."""
-    raise NotImplementedError
+    """Score the items that were found against those that should be. With `k`, only the first `k` predicted count.
+
+    >>> score_sets({"a", "b", "c", "d"}, ["a", "x", "b", "c"], k=3).recall
+    0.5
+    """
+    from spaneval.readers.set_lists import set_sources
+
+    settings = _for_task("sets", options | {"k": k})
+    return Result(run(*set_sources(gold, pred, settings.k), settings))
 
 
 def compare(
@@ -91,3 +114,9 @@ def compare(
     from spaneval.result.comparison import Comparison
 
     return Comparison.of([baseline, *others], resamples, seed, names)
+
+
+def _for_task(task: str, options: dict[str, Any]) -> Settings:
+    if (given := options.pop("task", task)) not in (task, "auto", None):
+        raise InputError(f"score_{task} always counts {task}, so task cannot be {quoted(given)}")
+    return Settings.of(options | {"task": task}) if task == "labels" else replace(Settings.of(options), task=task)

@@ -9,7 +9,7 @@ from spaneval.align import align
 from spaneval.align.feed import Feed
 from spaneval.core.block import GOLD, Source
 from spaneval.core.errors import InputError
-from spaneval.core.settings import Settings, flag
+from spaneval.core.settings import OPTIONS, Settings, flag
 from spaneval.core.tally import Reading, Tally
 from spaneval.count.extract import first_tags
 from spaneval.count.scorer import Scorer
@@ -23,9 +23,10 @@ _READING_OPTIONS = ("format", "encoding", "column", "token_column", "separator",
 _TAG_OPTIONS = ("scheme", "suffix", "repair")
 _LABEL_OPTIONS = ("only", "ignore", "unlabeled", "exact_labels")
 _NOT_FOR_TASK = {
-    "spans": ("positive",),
-    "words": ("positive", "semeval", *_LABEL_OPTIONS),
-    "labels": ("match", "min_overlap", "semeval", "unlabeled", *_TAG_OPTIONS),
+    "spans": ("positive", "k"),
+    "words": ("positive", "k", "semeval", *_LABEL_OPTIONS),
+    "labels": ("k", "match", "min_overlap", "semeval", "unlabeled", *_TAG_OPTIONS),
+    "sets": tuple(OPTIONS.keys() - {"task", "k", "beta", "vocab"}),
 }
 
 

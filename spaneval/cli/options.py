@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from spaneval.core.settings import OPTIONS, Form, Settings, flag
+from spaneval.core.settings import LIBRARY_ONLY, OPTIONS, Form, Settings, flag
 
 OUTPUT = "Output"
 
@@ -29,7 +29,7 @@ _TYPES: dict[Form, Any] = {"switch": bool, "number": float | None, "list": list[
 
 def with_settings(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command the scoring options, but for those named. It gets them as its `settings` parameter."""
-    names = [name for name in OPTIONS if name not in without]
+    names = [name for name, option in OPTIONS.items() if name not in without and option.group != LIBRARY_ONLY]
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)

@@ -1,7 +1,7 @@
 """The labels that both sides share, after --map, --only, --ignore and --unlabeled."""
 
 from spaneval.core import limits
-from spaneval.core.block import GOLD
+from spaneval.core.block import GOLD, PRED
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.schemes import OUTSIDE
 from spaneval.core.settings import Settings
@@ -22,11 +22,20 @@ class Labels:
         self._only = set(map(self.key, settings.only))
         self._ignore = set(map(self.key, settings.ignore))
         self._outside = None if task == "labels" else OUTSIDE
+        # A threshold says only whether an item is positive, so the other classes become one.
+        self._positive = None if settings.threshold is None else settings.positive
         self._numbers: dict[str, int] = {}
         self._gold_spellings: dict[str, str] = {}
 
     def key(self, label: str) -> str:
         return label.casefold() if self.fold_case else label
+
+    def decided(self) -> tuple[int, int]:
+        """The numbers of the two classes that a threshold chooses between: the rest, and the positive one."""
+        met = self.met.copy()
+        numbers = self.number(f"not {self._positive}", PRED), self.number(str(self._positive), PRED)
+        self.met = met
+        return numbers
 
     def number(self, label: str, side: int) -> int:
         """The label's number, or LEFT_OUT."""
@@ -35,6 +44,9 @@ class Labels:
         key = self.key(name)
         if key in self._ignore or (self._only and key not in self._only) or label != name == self._outside:
             return LEFT_OUT
+        if self._positive is not None and key != self.key(self._positive):
+            name = f"not {self._positive}"
+            key = self.key(name)
         if self._as_one or not name:
             name = key = self._nameless
         number = self._numbers.setdefault(key, len(self.names))

@@ -93,9 +93,10 @@ def _not_in_gold(tally: Tally) -> Iterator[Note]:
 def _unknown_labels(tally: Tally) -> Iterator[Note]:
     settings = tally.settings
     any_case = set() if tally.spellings is None else {name.casefold() for name in tally.met}
+    positive = () if settings.positive is None else (settings.positive,)
     unknown = [
         f"{flag(option)} {quoted(name)}"
-        for option, names in (("only", settings.only), ("ignore", settings.ignore))
+        for option, names in (("only", settings.only), ("ignore", settings.ignore), ("positive", positive))
         for name in names
         if name not in tally.met and name.casefold() not in any_case
     ] + [f"--map {quoted(name)}" for name, _ in settings.label_map if name not in tally.met]

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
 
 from spaneval.core.errors import InputError, quoted
@@ -16,11 +16,13 @@ from spaneval.core.version import __version__
 
 FORMATS = ("conll", "conllu", "words", "tagged-words", "json", "brat", "pubtator", "inline", "table")
 MATCHES = ("strict", "partial", "overlap", "coverage")
+LIBRARY_ONLY = ""
+DISCARD_BOTH = "discard-both"  # a repair that only the seqeval stand-in asks for
 _ALIASES = {"bio": "iob2", "bioes": "iobes", "utf-16": "utf16"}
 _ALWAYS_SIGNED = ("match", "scheme", "repair")
 
 Sided = tuple[str, str]
-Form = Literal["value", "sided", "switch", "number", "list", "map", "file"]
+Form = Literal["value", "sided", "switch", "number", "count", "list", "map", "file"]
 
 
 class Option(NamedTuple):
@@ -85,6 +87,7 @@ class Settings:
     vocab: Any = _option(
         None, "file", "More scores", "A word list or training data: adds recall on seen and unseen items.", "FILE"
     )
+    k: int | None = _option(None, "count", LIBRARY_ONLY, "Score the first k items of a ranked list.", flag="k")
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Settings:
@@ -114,7 +117,9 @@ class Settings:
     @cached_property
     def _signed(self) -> str:
         names = dict.fromkeys(name for name in (*_ALWAYS_SIGNED, *self.given) if name != "task")
-        return "|".join(f"{flag(name)[2:]}:{_spelled(OPTIONS[name].form, getattr(self, name))}" for name in names)
+        return "|".join(
+            f"{flag(name).lstrip('-')}:{_spelled(OPTIONS[name].form, getattr(self, name))}" for name in names
+        )
 
     def _check_together(self) -> None:
         if self.repair != "keep" and self.scheme[1] == "auto":
@@ -126,6 +131,8 @@ class Settings:
                 raise InputError("--min-overlap needs --match partial, --match overlap or --semeval")
         if self.beta is not None and self.beta <= 0:
             raise InputError(f"--beta must be above 0, not {self.beta:g}")
+        if self.task == "labels" and self.threshold is not None and self.positive is None:
+            raise InputError("--threshold on labels needs --positive: the class that the scores are for")
         if both := set(self.only) & set(self.ignore):
             raise InputError(f"{quoted(min(both))} is under both --only and --ignore; drop one of them")
 
@@ -175,6 +182,12 @@ def _number(name: str, value: object) -> float:
     return float(value)
 
 
+def _count(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 1:
+        raise InputError(f"{flag(name)} takes a whole number from 1, not {quoted(value)}")
+    return int(value)
+
+
 def _list(name: str, values: object) -> tuple[str, ...]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         return (str(values),)
@@ -200,6 +213,7 @@ _CHECKS: dict[Form, Callable[[str, Any], Any]] = {
     "sided": _sided,
     "switch": _switch,
     "number": _number,
+    "count": _count,
     "list": _list,
     "map": _map,
     "file": lambda name, value: value,  # the vocabulary reader turns it into a frozenset

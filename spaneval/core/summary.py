@@ -16,6 +16,18 @@ WORD_SCORES = ("boundaries", "sentences", "tokens", "tagged")
 SEMEVAL_MODES = ("strict", "exact", "partial", "type")
 
 
+class _ByName(dict[str, Counts]):
+    def __missing__(self, name: object) -> Counts:
+        if isinstance(name, str) or str(name) not in self:
+            raise KeyError(name)
+        return self[str(name)]  # classes that were given as numbers
+
+
+def _order(name: str) -> tuple[bool, int, str]:
+    """Numbers by value, then the rest."""
+    return not name.isdecimal(), len(name) * name.isdecimal(), name
+
+
 class Summary:
     """Precision, recall and F1, overall and for each label, with all that goes with them."""
 
@@ -45,7 +57,9 @@ class Summary:
     @cached_property
     def labels(self) -> Mapping[str, Counts]:
         """The counts of each label of either side, by name."""
-        return MappingProxyType(dict(sorted(self.tally.labels.items())))
+        return MappingProxyType(
+            _ByName((name, self.tally.labels[name]) for name in sorted(self.tally.labels, key=_order))
+        )
 
     @cached_property
     def micro(self) -> Counts:
@@ -56,8 +70,15 @@ class Summary:
     @property
     def overall(self) -> Counts:
         """The headline: all labels pooled or, if one was named, the positive class."""
-        positive = self.tally.settings.positive
-        return self.micro if positive is None else self.labels.get(positive, Counts())
+        return self.micro if self.positive is None else self.labels.get(self.positive, Counts())
+
+    @property
+    def positive(self) -> str | None:
+        """The positive class, as gold spells it."""
+        given = self.tally.settings.positive
+        if given is None or self.tally.spellings is None:
+            return given
+        return next((name for name in self.labels if name.casefold() == given.casefold()), given)
 
     @property
     def precision(self) -> float:
@@ -88,6 +109,23 @@ class Summary:
     def fn(self) -> float:
         return self.overall.fn
 
+    @property
+    def tn(self) -> float | None:
+        """With a positive class: the items that neither side gives it."""
+        if self.positive is None:
+            return None
+        return plain(max(self.tally.others["items"].gold - self.overall.gold - self.overall.fp, 0))
+
+    @cached_property
+    def confusion(self) -> Mapping[str, Mapping[str, float]] | None:
+        """In the labels task: how many items of each gold class were given each predicted class."""
+        if self.task != "labels":
+            return None
+        rows: dict[str, dict[str, float]] = {name: {} for name, counts in self.labels.items() if counts.gold}
+        for (gold, pred), items in sorted(self.tally.confusion.items(), key=lambda cell: _order(cell[0][1])):
+            rows[gold][pred] = plain(items)
+        return MappingProxyType({gold: MappingProxyType(row) for gold, row in rows.items()})
+
     @cached_property
     def macro(self) -> Average:
         """The plain mean over the labels of either side."""
@@ -110,6 +148,8 @@ class Summary:
     @property
     def accuracy(self) -> float | None:
         """The share of tags that agree, before any repair; None unless they pair in one scheme."""
+        if self.task == "labels":
+            return self.micro.recall
         gold, pred = self.schemes
         if self.tally.tags is None or (gold and pred and not same_scheme(gold, pred)):
             return None
@@ -170,6 +210,10 @@ class Summary:
         }
         if self.accuracy is not None:
             found["accuracy"] = self.accuracy
+        if self.tn is not None:
+            found["overall"]["tn"] = self.tn
+        if self.confusion is not None:
+            found["confusion"] = {gold: dict(row) for gold, row in self.confusion.items()}
         for name in WORD_SCORES:
             if counts := self.tally.others.get(name):
                 found[name] = counts.to_dict(beta)

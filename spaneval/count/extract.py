@@ -7,7 +7,7 @@ import numpy as np
 
 from spaneval.align.axis import Pair, Placement
 from spaneval.align.feed import Feed
-from spaneval.core.arrays import Array, Floats, Ints, ranges, where
+from spaneval.core.arrays import Array, Bools, Floats, Ints, ranges, where
 from spaneval.core.block import GOLD, Block
 from spaneval.core.decode import Decoded, decode
 from spaneval.core.errors import InputError, quoted
@@ -62,7 +62,11 @@ class Extractor:
         if self._named:
             spans = self._labelled(spans)
         if self.side != GOLD and self._settings.threshold is not None:
-            spans = _confident(spans, self._settings.threshold, block)
+            confident = _confident(spans, self._settings.threshold, block)
+            if self._task == "labels":
+                spans.label = np.take(self._labels.decided(), confident)
+            else:
+                spans = spans[confident]
         if placement.offsets is None:
             spans.first, spans.stop = spans.start, spans.end
             return spans
@@ -150,12 +154,12 @@ def _mean_scores(scores: Floats, first: Ints, stop: Ints, kept: Ints | None) -> 
     return means
 
 
-def _confident(spans: Spans, threshold: float, block: Block) -> Spans:
-    unscored = np.ones(len(spans), bool) if spans.score is None else np.isnan(spans.score)
-    if unscored.any():
+def _confident(spans: Spans, threshold: float, block: Block) -> Bools:
+    scores = np.full(len(spans), np.nan) if spans.score is None else spans.score
+    if (unscored := np.isnan(scores)).any():
         place = block.place(int(spans.start[unscored.argmax()]))
         raise InputError("this prediction has no confidence score, which --threshold needs", place)
-    return spans if spans.score is None else spans[spans.score >= threshold]
+    return scores >= threshold
 
 
 def _placed(spans: Spans, placement: Placement, ruler: Pair | None) -> Spans:

@@ -16,6 +16,7 @@ from spaneval.core.remarks import Remarks
 from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.tally import Reading, Tally
+from spaneval.count.classes import as_items, confusions, weighed
 from spaneval.count.extract import Extractor
 from spaneval.count.modes import other_matches
 from spaneval.count.tokens import agreeing_tags, first_unpaired, kept_positions
@@ -35,6 +36,7 @@ class Scorer:
         self.pred = Extractor(pred, PRED, task, self._labels, settings)
         self._by_label: Array = np.zeros((3, 0))  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
+        self._confusion: dict[tuple[int, int], float] = {}
         self._tags = Counts() if self.gold.decodes and self.pred.decodes else None
         self._words = WordScores(gold.source, pred.source, settings) if task == "words" else None
         self._kept: list[Matched] | None = [] if keep else None
@@ -43,6 +45,8 @@ class Scorer:
         self.gold.update()
         self.pred.update()
         kept = kept_positions(pair, self.gold.table)
+        if self._task == "labels":
+            pair = as_items(pair, kept)
         ruler = pair if self._settings.needs_lengths else None
         gold_spans = self._each_once(self.gold.spans(pair.gold, kept[GOLD], ruler))
         pred_spans = self._each_once(self.pred.spans(pair.pred, kept[PRED], ruler))
@@ -53,6 +57,9 @@ class Scorer:
             gold, pred, others = self._words.score(pair, gold, pred)
             for name, counts in others.items():
                 self._count_other(name, counts)
+        if self._task == "labels":
+            gold, pred = weighed(gold, pred)
+            self._count_classes(gold, pred, kept[GOLD])
         self._count_labels(gold, pred)
         if self._tags is not None:
             paired = first_unpaired(pair, kept) is None
@@ -65,7 +72,8 @@ class Scorer:
             self._keep(pair, gold, pred, seen)
 
     def tally(self, readings: tuple[Reading, Reading]) -> Tally:
-        rows = zip(self._labels.names, *self._by_label.tolist(), strict=False)
+        names = self._labels.names
+        rows = zip(names, *self._by_label.tolist(), strict=False)
         for side in (self.gold, self.pred):
             if side.forms:
                 side.forms.letters = frozenset(side.table.letters)
@@ -76,6 +84,7 @@ class Scorer:
             {name: Counts.of(gold, pred, tp) for name, gold, pred, tp in rows if gold or pred},
             self._others,
             self._tags,
+            {(names[gold], names[pred]): items for (gold, pred), items in self._confusion.items()},
             forms=(self.gold.forms, self.pred.forms),
             remarks=self.remarks,
             met=self._labels.met,
@@ -113,6 +122,16 @@ class Scorer:
         )
         counts[:, : self._by_label.shape[1]] += self._by_label
         self._by_label = counts
+
+    def _count_classes(self, gold: Side, pred: Side, kept: Ints | None) -> None:
+        for row, column, items in confusions(gold, pred, len(self._labels.names)):
+            self._confusion[row, column] = self._confusion.get((row, column), 0) + items
+        weights = gold.block.weights
+        if weights is None:
+            total: float = gold.block.size if kept is None else len(kept)
+        else:
+            total = weights.sum() if kept is None else weights[kept].sum()
+        self._count_other("items", Counts.of(total, total, 0))
 
     def _count_other(self, name: str, counts: Counts) -> None:
         self._others[name] = self._others[name] + counts if name in self._others else counts

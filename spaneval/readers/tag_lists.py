@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Bools, Ints, offsets_of
+from spaneval.core.arrays import Array, Bools, Floats, Ints, offsets_of
 from spaneval.core.block import GOLD, PRED, SIDES, Block, Origin, Source
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.readers.objects import as_array, as_sentences, batches
@@ -19,7 +19,7 @@ _ORIGINS = Origin(SIDES[GOLD]), Origin(SIDES[PRED])
 _FEW = 4096  # tags looked up at a time, so that they are still in the cache
 
 
-class _Tags(NamedTuple):
+class Tags(NamedTuple):
     """All the sentences' tags end to end."""
 
     values: Array  # indices into `names`; or, without those, ids or rows of logits
@@ -34,9 +34,9 @@ class _Tags(NamedTuple):
 def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     gold_tags = _flatten(gold, GOLD, id2label is not None, one_sentence=False)
     pred_tags = _flatten(pred, PRED, id2label is not None, one_sentence=len(gold_tags.offsets) == 2)
-    _check_lengths(gold_tags.offsets, pred_tags.offsets)
+    check_lengths(gold_tags.offsets, pred_tags.offsets)
     if id2label is None:
-        return _source(gold_tags, GOLD), _source(pred_tags, PRED)
+        return source_of(gold_tags, GOLD), source_of(pred_tags, PRED)
     if gold_tags.names is not None and pred_tags.names is not None and len(gold_tags.values):
         raise InputError("id2label was given, but both sides hold tags already; drop it")
     if gold_tags.values.ndim > 1:
@@ -44,7 +44,7 @@ def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     ids, names = _label_table(id2label)
     kept = None if gold_tags.names is not None else (gold_tags.values != IGNORED_ID).nonzero()[0]
     gold_tags, pred_tags = (_named(tags, side, kept, ids, names) for side, tags in enumerate((gold_tags, pred_tags)))
-    return _source(gold_tags, GOLD), _source(pred_tags, PRED)
+    return source_of(gold_tags, GOLD), source_of(pred_tags, PRED)
 
 
 def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Ints, list[Any]]:
@@ -60,14 +60,14 @@ def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Int
     return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint8), *parts]), list(numbers)
 
 
-def _flatten(value: Any, side: int, ids: bool, one_sentence: bool) -> _Tags:
+def _flatten(value: Any, side: int, ids: bool, one_sentence: bool) -> Tags:
     if ids and hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
         logits = array.dtype.kind == "f" and side == PRED and array.ndim > 1
         # Floats of two dimensions are one sentence's logits, or else several sentences' ids.
         if array.ndim == 1 or (logits and array.ndim == 2 and one_sentence and len(array) != 1):
             array = array[None]
         sentences, length = array.shape[:2]
-        return _Tags(array.reshape(sentences * length, *array.shape[2:]), np.arange(sentences + 1) * length, None)
+        return Tags(array.reshape(sentences * length, *array.shape[2:]), np.arange(sentences + 1) * length, None)
     sentences, _ = as_sentences(value, SIDES[side], "tag")
     offsets = offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
     try:
@@ -75,9 +75,9 @@ def _flatten(value: Any, side: int, ids: bool, one_sentence: bool) -> _Tags:
             values: Array = np.array(reduce(iadd, sentences, []))
             if values.dtype.kind not in "iuf":
                 raise ValueError
-            return _Tags(values, offsets, None)
+            return Tags(values, offsets, None)
         numbers, names = number_items(sentences, offsets)
-        tags = _Tags(numbers, offsets, names)
+        tags = Tags(numbers, offsets, names)
     except (TypeError, ValueError):
         raise InputError(
             "expected sentences of tags, or of label ids or logits with id2label, and all of one kind", SIDES[side]
@@ -91,7 +91,7 @@ def _flatten(value: Any, side: int, ids: bool, one_sentence: bool) -> _Tags:
     return tags
 
 
-def _check_lengths(gold: Ints, pred: Ints) -> None:
+def check_lengths(gold: Ints, pred: Ints) -> None:
     if len(gold) != len(pred):
         raise InputError(
             f"gold has {counted(len(gold) - 1, 'sentence')} and the prediction has {len(pred) - 1:,}; "
@@ -119,12 +119,12 @@ def _label_table(id2label: Any) -> tuple[Ints | None, list[str]]:
     return None if ids == list(range(len(ids))) else np.array(ids), [name for _, name in table]
 
 
-def _named(tags: _Tags, side: int, kept: Ints | None, ids: Ints | None, names: list[str]) -> _Tags:
+def _named(tags: Tags, side: int, kept: Ints | None, ids: Ints | None, names: list[str]) -> Tags:
     """The kept positions, as indices into names."""
     values = tags.values if kept is None else tags.values.take(kept, axis=0)
     offsets = tags.offsets if kept is None else kept.searchsorted(tags.offsets)
     if tags.names is not None:
-        return _Tags(values, offsets, tags.names)
+        return Tags(values, offsets, tags.names)
 
     def refuse(faulty: Bools, problem: str) -> None:
         if faulty.any():
@@ -148,14 +148,17 @@ def _named(tags: _Tags, side: int, kept: Ints | None, ids: Ints | None, names: l
         values = found
     elif len(values) and (values.min() < 0 or values.max() >= len(names)):
         refuse((values < 0) | (values >= len(names)), unknown)
-    return _Tags(values.astype(np.min_scalar_type(len(names))), offsets, names)
+    return Tags(values.astype(np.min_scalar_type(len(names))), offsets, names)
 
 
-def _source(tags: _Tags, side: int) -> Source:
+def source_of(tags: Tags, side: int, scores: Floats | None = None, weights: Floats | None = None) -> Source:
     assert tags.names is not None
     origin, offsets = _ORIGINS[side], tags.offsets
     blocks = []
     for first, stop in batches(offsets):
         start, end = int(offsets[first]), int(offsets[stop])
-        blocks.append(Block(origin, end - start, offsets[first:stop] - start, tags=tags.values[start:end]))
+        block = Block(origin, end - start, offsets[first:stop] - start, tags=tags.values[start:end])
+        block.scores = None if scores is None else scores[start:end]
+        block.weights = None if weights is None else weights[start:end]
+        blocks.append(block)
     return Source(origin, "tags", iter(blocks), tags.names)

@@ -6,6 +6,7 @@ from spaneval.core.errors import counted
 from spaneval.core.summary import WORD_SCORES, Summary
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
 
+_MOST_CONFUSED = 20  # classes; a wider matrix is for --json
 _MATCHES = {
     "strict": "strict match",
     "partial": "half credit for an overlap",
@@ -32,6 +33,10 @@ def readings(summary: Summary) -> list[Paragraph]:
         facts = [counted(reading.sentences, "record" if reading.tokens is None else "sentence")]
         if reading.tokens is not None:
             facts.append(counted(reading.tokens, "token"))
+        if summary.task == "sets":
+            facts = [counted(reading.sentences, "set")]
+        elif summary.task == "labels" and reading.sentences == reading.tokens:
+            facts = [counted(reading.sentences, "item")]
         if scheme:
             facts.append(f"{scheme.upper()} tags")
         text = f"{reading.name}: " * (reading.name != side) + ", ".join(facts)
@@ -41,7 +46,13 @@ def readings(summary: Summary) -> list[Paragraph]:
 
 def headline(summary: Summary) -> Paragraph:
     f1, precision, recall = (shown(Ratio(value)) for value in (summary.f1, summary.precision, summary.recall))
-    how = _MATCHES[summary.tally.settings.match]
+    settings = summary.tally.settings
+    if summary.task == "labels":
+        how = "all classes" if summary.positive is None else f"positive class {summary.positive}"
+    elif summary.task == "sets":
+        how = f"at {settings.k}" if settings.k else "all items"
+    else:
+        how = _MATCHES[settings.match]
     return Paragraph(f"F1 {f1}%   precision {precision}%   recall {recall}%   ({summary.task}, {how})", "strong")
 
 
@@ -63,9 +74,15 @@ def notes(summary: Summary) -> list[Paragraph]:
 def _more_tables(summary: Summary) -> list[Table | Paragraph]:
     found: list[Table | Paragraph] = []
     beta = summary.tally.settings.beta
-    if summary.accuracy is not None and (tags := summary.tally.tags):
+    if summary.accuracy is not None and (tags := summary.tally.tags or summary.micro):
         share = f"{shown(Ratio(summary.accuracy))}% ({shown(tags.tp)} of {shown(tags.gold)})"
         found.append(Paragraph(f"{'Accuracy' if summary.task == 'labels' else 'Token accuracy'} {share}"))
+    if summary.tn is not None:
+        found.append(Paragraph(f"True negatives {shown(summary.tn)}"))
+    if summary.confusion and len(summary.labels) <= _MOST_CONFUSED:
+        rows_of_gold = summary.confusion.items()
+        cells: list[list[Cell]] = [[gold, *(row.get(pred, 0) for pred in summary.labels)] for gold, row in rows_of_gold]
+        found.append(Table(["Gold \\ predicted", *summary.labels], cells))
     if summary.semeval:
         found.append(Table(_headings("SemEval 2013", beta), [_row(*mode, beta) for mode in summary.semeval.items()]))
     if summary.oov and summary.iv and summary.oov_rate is not None:

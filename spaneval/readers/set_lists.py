@@ -1,0 +1,40 @@
+"""Sets from memory. Each distinct item is a position, and a side has a span on each item that it holds."""
+
+from collections.abc import Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from spaneval.core.arrays import offsets_of
+from spaneval.core.block import SIDES, Block, Origin, Source
+from spaneval.core.errors import InputError
+from spaneval.core.spans import Spans
+from spaneval.core.text import Text
+from spaneval.readers.objects import as_sequence
+from spaneval.readers.tag_lists import number_items
+
+
+def set_sources(gold: Any, pred: Any, k: int | None) -> tuple[Source, Source]:
+    if k is not None and isinstance(pred, Set):
+        raise InputError("k takes the first items of a ranked list, and a set has no order; pass a list", SIDES[1])
+    sides = [_items(gold, SIDES[0]), _items(pred, SIDES[1])[:k]]
+    try:
+        numbers, items = number_items(sides, offsets_of(np.array([len(side) for side in sides])))
+    except TypeError as error:
+        raise InputError(
+            f"items must be hashable ({error}). For several queries, score each and add the results with sum()"
+        ) from None
+    text = Text.of([shown if (shown := str(item)).strip() else repr(shown) for item in items])
+
+    def source(name: str, positions: Any) -> Source:
+        origin, start = Origin(name), positions.astype(np.intp)
+        spans = Spans(start, start + 1, np.zeros_like(start))
+        return Source(
+            origin, "spans", iter([Block(origin, len(items), np.zeros(1, np.intp), text, spans=spans)]), ["item"]
+        )
+
+    return source(SIDES[0], numbers[: len(sides[0])]), source(SIDES[1], numbers[len(sides[0]) :])
+
+
+def _items(value: Any, side: str) -> Sequence[Any]:
+    return list(value) if isinstance(value, Set) else as_sequence(value, side, "a set or list of items")
