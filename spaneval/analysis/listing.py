@@ -1,0 +1,231 @@
+"""Errors in words: the text of their spans, their places and their sentences."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spaneval.analysis.grouping import KINDS, Groups, Members
+from spaneval.analysis.wording import Wording
+from spaneval.core.arrays import Ints, where
+from spaneval.core.block import GOLD, PRED, Block
+from spaneval.core.matched import Matched
+from spaneval.core.spans import Spans
+
+CUT = "…"
+LONGEST = 400  # characters kept of a span's text, and of the stretch that an error covers
+MARGIN = 200  # characters of its sentence kept on each side of an error
+_KIND_NAMES = tuple(KINDS)
+
+
+class Span(NamedTuple):
+    """A span in an error. What the input does not say is None."""
+
+    text: str | None
+    label: str
+    file: str | None
+    line: int | None
+    start: int  # in its sentence or record, from 0: characters of running text, else tokens or the given offsets
+    end: int
+    score: float | None
+    seen: bool | None  # whether a gold span is in the vocabulary
+
+    def to_dict(self) -> dict[str, Any]:
+        found = self._asdict()
+        return {name: value for name, value in found.items() if value is not None or name not in ("score", "seen")}
+
+
+class Context(NamedTuple):
+    """One side's sentence, and where in it each of that side's spans lies. A span that is not in it has no width."""
+
+    text: str
+    marks: tuple[tuple[int, int], ...]
+
+
+class Error(NamedTuple):
+    """Gold spans and predictions that overlap and did not earn full credit."""
+
+    kind: str
+    gold: tuple[Span, ...]
+    pred: tuple[Span, ...]
+    sentence: int  # gold's sentence, record or item, from 1
+    contexts: tuple[Context | None, Context | None]  # of the sides that have spans here, if there is text
+
+    @property
+    def context(self) -> str | None:
+        """The sentence: gold's, unless the error is spurious."""
+        context = self.contexts[GOLD] or self.contexts[PRED]
+        return context.text if context else None
+
+    @property
+    def places(self) -> list[str]:
+        """`FILE:LINE` of the first span of each side, or the sentence's number for input from memory."""
+        firsts = (*self.gold[:1], *self.pred[:1])
+        found = dict.fromkeys(f"{span.file}:{span.line}" for span in firsts if span.line is not None)
+        return list(found) or [f"sentence {self.sentence}"]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "gold": [span.to_dict() for span in self.gold],
+            "pred": [span.to_dict() for span in self.pred],
+            "context": self.context,
+            "sentence": self.sentence,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """A stretch of the input, with what it takes to name its errors as parts of the whole."""
+
+    matched: Matched
+    groups: Groups
+    labels: Ints  # the result's number for each label of the stretch
+    sentences_before: int
+    leads: tuple[int, int]  # how much of each side's open sentence lies in earlier stretches
+
+    def spans(self, side: int) -> Spans:
+        """Those in errors, error by error."""
+        return (self.matched.gold, self.matched.pred)[side].spans[self.groups.members[side].index]
+
+    def block(self, side: int) -> Block:
+        return (self.matched.gold, self.matched.pred)[side].block
+
+    def wordings(self) -> tuple[Wording | None, Wording | None]:
+        """A side with no text pairs by position, and so has the other's."""
+        gold, pred = self.block(GOLD).text, self.block(PRED).text
+        if gold is not None and pred is not None and gold is not pred:
+            return Wording.of(gold), Wording.of(pred)
+        text = pred if gold is None else gold
+        wording = None if text is None else Wording.of(text)
+        return wording, wording
+
+
+def places_in(block: Block, positions: Ints) -> Ints:
+    """Positions as users count them from the block's start: in characters if it is running text."""
+    text = block.text
+    if text is None or not text.running or not len(text):
+        return positions
+    return np.append(0, np.cumsum(text.ends - text.starts))[positions]  # type: ignore[no-any-return]
+
+
+def listed(stretch: Stretch, labels: list[str], in_context: bool) -> Iterator[Error]:
+    groups, wordings = stretch.groups, stretch.wordings()
+    sides = [
+        _by_error(_described(stretch, side, wordings[side], labels), groups.members[side]) for side in (GOLD, PRED)
+    ]
+    contexts = [_contexts(stretch, side, wordings[side] if in_context else None) for side in (GOLD, PRED)]
+    sentences = stretch.sentences_before + stretch.matched.sentences.searchsorted(groups.start, "right")
+    kinds = map(_KIND_NAMES.__getitem__, groups.kind.tolist())
+    return map(Error, kinds, *sides, sentences.tolist(), zip(*contexts, strict=True))
+
+
+def phrases(stretch: Stretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
+    """Each error as its kind, gold's (text, label) pairs and the prediction's. Repeats of an error are equal."""
+    sides = []
+    for side, wording in enumerate(stretch.wordings()):
+        spans = stretch.spans(side)
+        pairs = zip(_texts(spans, stretch.block(side), wording), _labels(stretch, spans, labels), strict=True)
+        sides.append(_by_error(list(pairs), stretch.groups.members[side]))
+    return zip(map(_KIND_NAMES.__getitem__, stretch.groups.kind.tolist()), *sides, strict=True)
+
+
+def _by_error(values: list[Any], members: Members) -> list[tuple[Any, ...]]:
+    held = tuple(values)
+    return [held[start:end] for start, end in pairwise(members.offsets.tolist())]
+
+
+def _labels(stretch: Stretch, spans: Spans, labels: list[str]) -> Iterator[str]:
+    return map(labels.__getitem__, stretch.labels[spans.label].tolist())
+
+
+def _described(stretch: Stretch, side: int, wording: Wording | None, labels: list[str]) -> list[Span]:
+    spans, block, seen = stretch.spans(side), stretch.block(side), stretch.matched.seen
+    unknown = [None] * len(spans)
+    places = [block.origin.locate(line) if line else (None, None) for line in _lines(spans, block).tolist()]
+    scores = unknown if spans.score is None else [None if math.isnan(one) else one for one in spans.score.tolist()]
+    seens = unknown if seen is None or side != GOLD else seen[stretch.groups.members[side].index].tolist()
+    sentence_starts = np.append(-stretch.leads[side], places_in(block, block.sentences))
+    bases = sentence_starts[block.sentences.searchsorted(spans.first, "right")]
+    starts, ends = ((places_in(block, positions) - bases).tolist() for positions in (spans.first, spans.stop))
+    files, lines = [file for file, _ in places], [line for _, line in places]
+    texts, names = _texts(spans, block, wording), _labels(stretch, spans, labels)
+    return list(map(Span, texts, names, files, lines, starts, ends, scores, seens))
+
+
+def _lines(spans: Spans, block: Block) -> Ints:
+    """0 where a span is from no file."""
+    known = block.lines is not None and len(block.lines)
+    lines = block.lines.take(spans.first, mode="clip") if block.lines is not None and known else spans.first * 0
+    return lines if spans.line is None else np.where(spans.line > 0, spans.line, lines)
+
+
+def _texts(spans: Spans, block: Block, wording: Wording | None) -> list[str | None]:
+    if wording is None:
+        return [None] * len(spans)
+    starts, ends = wording.bounds(spans.first, spans.stop)
+    bounds = zip(starts.tolist(), np.minimum(ends, starts + LONGEST).tolist(), strict=True)
+    string = wording.string
+    texts = [string[start:end].strip() for start, end in bounds]
+    for span in where(ends - starts > LONGEST).tolist():
+        texts[span] += CUT
+    for span, text in _unusual_texts(spans, block, wording):
+        texts[span] = text[:LONGEST] + CUT * (len(text) > LONGEST)
+    return list(texts)
+
+
+def _unusual_texts(spans: Spans, block: Block, wording: Wording) -> Iterator[tuple[int, str]]:
+    """Of discontinuous spans, and of strings that were not found."""
+    if spans.shape is None or block.spans is None:
+        return
+    # Placing moved the holes to the axis. The block still has them as they were read.
+    as_read = {
+        _identity(block.spans, span, block.spans.start, block.spans.end): shape for span, shape in _shapes(block.spans)
+    }
+    for span, shape in _shapes(spans):
+        if isinstance(shape, str):
+            yield span, shape
+        else:
+            holes = np.ravel(as_read[_identity(spans, span, spans.first, spans.stop)]) + spans.first[span]
+            edges = np.concatenate([[spans.first[span]], holes, [spans.stop[span]]])
+            fragments = zip(*wording.bounds(edges[::2], edges[1::2]), strict=True)
+            yield span, f" {CUT} ".join(wording.string[start:end][: LONGEST + 1].strip() for start, end in fragments)
+
+
+def _shapes(spans: Spans) -> list[tuple[int, Any]]:
+    shape = spans.shape
+    return [] if shape is None else [(span, shape[span]) for span in where(shape.astype(bool)).tolist()]
+
+
+def _identity(spans: Spans, span: int, first: Ints, stop: Ints) -> tuple[int, ...]:
+    return int(first[span]), int(stop[span]), 0 if spans.line is None else int(spans.line[span])
+
+
+def _contexts(stretch: Stretch, side: int, wording: Wording | None) -> list[Context | None]:
+    members = stretch.groups.members[side]
+    contexts: list[Context | None] = [None] * len(stretch.groups.kind)
+    if wording is None or not len(members.index):
+        return contexts
+    spans, block, present = stretch.spans(side), stretch.block(side), where(members.sizes())
+    first = np.minimum.reduceat(spans.first, members.offsets[present])
+    stop = np.maximum.reduceat(spans.stop, members.offsets[present])
+    breaks = np.concatenate([[0], block.sentences, [block.size]])
+    opening, closing = wording.bounds(
+        breaks[block.sentences.searchsorted(first, "right")],
+        breaks[block.sentences.searchsorted(np.maximum(stop, first + 1)) + 1],
+    )
+    low, high = wording.bounds(first, stop)
+    left, right = np.maximum(opening, low - MARGIN), np.minimum(closing, np.minimum(high, low + LONGEST) + MARGIN)
+    cut_before, cut_after = left > opening, right < closing
+    shift, limit = (np.repeat(values, members.sizes()[present]) for values in (left - cut_before, right))
+    marks = ((np.minimum(edges, limit) - shift).tolist() for edges in wording.bounds(spans.first, spans.stop))
+    marks_by_error = _by_error(list(zip(*marks, strict=True)), members)
+    columns = (column.tolist() for column in (present, left, right, cut_before, cut_after))
+    for error, start, end, before, after in zip(*columns, strict=True):
+        contexts[error] = Context(CUT * before + wording.string[start:end] + CUT * after, marks_by_error[error])
+    return contexts

@@ -1,0 +1,63 @@
+"""`spaneval errors`"""
+
+from typing import Annotated
+
+import typer
+
+from spaneval.analysis.errors import check_request
+from spaneval.analysis.grouping import KINDS
+from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
+from spaneval.cli.output import progress_bar, write_result
+from spaneval.core.settings import Settings
+from spaneval.core.summary import Summary
+from spaneval.pipeline import run_files
+from spaneval.render.errors import LISTED
+from spaneval.result.errors import Errors
+
+EXAMPLES = """Examples:
+
+spaneval errors gold.conll pred.conll
+
+spaneval errors gold.conll pred.conll --kind missed --label PER --top 50
+
+spaneval errors gold.conll pred.conll --table csv > errors.csv"""
+
+
+@with_settings("semeval", "beta")
+def command(
+    gold: Gold,
+    pred: Pred = None,
+    *,
+    settings: Settings,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--kind", metavar="KIND", help=f"Only this kind: {', '.join(KINDS)}. Repeatable.", rich_help_panel=OUTPUT
+        ),
+    ] = None,
+    label: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--label",
+            metavar="LABEL",
+            help="Only errors with this label on either side. Repeatable.",
+            rich_help_panel=OUTPUT,
+        ),
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help=f"List the N most frequent errors and the first N. Without it: {LISTED}, or all in JSON and tables.",
+            rich_help_panel=OUTPUT,
+        ),
+    ] = None,
+    as_json: Json = False,
+    table: TableForm = None,
+) -> None:
+    """What went wrong, and where."""
+    check_request(settings, kind or (), top)
+    with progress_bar() as progress:
+        summary = Summary(run_files(gold, [pred], settings, progress=progress)[0])
+    errors = Errors.of(summary, kind or (), label or (), top)
+    write_result(as_json, table, errors.to_dict, errors._report, errors._table)

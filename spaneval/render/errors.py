@@ -1,0 +1,165 @@
+"""The error report."""
+
+import re
+from collections.abc import Sequence
+
+from spaneval.analysis.breakdown import Confusion, Lengths
+from spaneval.analysis.errors import Diagnosis, Phrases
+from spaneval.analysis.grouping import KINDS
+from spaneval.analysis.listing import CUT, Context, Error, Span
+from spaneval.core.counts import ratio
+from spaneval.core.errors import counted
+from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
+from spaneval.render.scores import headline, notes, readings
+from spaneval.render.terminal import display_width
+
+LISTED = 20  # errors, unless more are asked for
+FREQUENT = 10
+_WIDEST_MATRIX = 120
+_MOST_CONFUSED = 15  # pairs of labels, where the matrix is too wide
+_MOST_SPANS = 12  # named on one side of an error
+_MARGIN = 34  # columns of context on each side of an error
+_CELL = 36
+_GAPS = re.compile(r"[\t\n\r]")
+
+
+def error_report(diagnosis: Diagnosis, top: int | None) -> Document:
+    summary, labelled = diagnosis.summary, len(diagnosis.names) > 1
+    tables = [_kinds(diagnosis), frequent_table(diagnosis, FREQUENT if top is None else top)]
+    if not diagnosis.only_kinds and not diagnosis.only_labels:
+        tables += [_confusion(diagnosis.confusion)] * labelled + [recall_table(diagnosis)]
+    errors = list(diagnosis.errors(LISTED if top is None else top))
+    return [
+        list(readings(summary)),
+        [headline(summary), Paragraph(_total(diagnosis), "strong")],
+        *([table] for table in tables if table.rows and diagnosis.total),
+        *(list(_error(error, labelled)) for error in errors),
+        list(cut_short(len(errors), diagnosis.total)),
+        list(notes(summary)),
+        [Paragraph(summary.signature, "faint", "Signature")],
+    ]
+
+
+def cut_short(listed: int, total: int) -> list[Paragraph]:
+    text = f"Listed: the first {listed:,} of {counted(total, 'error')}. Choose how many with --top N."
+    return [Paragraph(text)] * (listed < total)
+
+
+def error_table(errors: Sequence[Error]) -> Table:
+    """A row an error."""
+
+    def side(spans: Sequence[Span]) -> list[Cell]:
+        place = f"{spans[0].file}:{spans[0].line}" if spans and spans[0].line else None
+        return [" | ".join(map(_name, spans)), " | ".join(span.label for span in spans), place]
+
+    return Table(
+        ("Kind", "Gold", "Gold label", "Gold place", "Pred", "Pred label", "Pred place", "Sentence", "Context"),
+        [
+            [error.kind, *side(error.gold), *side(error.pred), error.sentence, _GAPS.sub(" ", error.context or "")]
+            for error in errors
+        ],
+    )
+
+
+def frequent_table(diagnosis: Diagnosis, top: int) -> Table:
+    labelled = len(diagnosis.names) > 1
+
+    def side(phrases: Phrases) -> str:
+        named = (_bracketed(text or "", label if labelled else "") for text, label in phrases[:_MOST_SPANS])
+        return _head(" ".join(named), _CELL)
+
+    rows = [(error.kind, side(error.gold), side(error.pred), error.times) for error in diagnosis.frequent(top)]
+    return Table(("Most frequent", "Gold", "Predicted", "Times"), rows)
+
+
+def recall_table(diagnosis: Diagnosis) -> Table:
+    """By length, and on seen and unseen items."""
+    rows: list[list[Cell]] = [[_length(row), Ratio(row.recall), row.gold, row.tp] for row in diagnosis.lengths]
+    for name, counts in (("seen (IV)", diagnosis.summary.iv), ("unseen (OOV)", diagnosis.summary.oov)):
+        if counts:
+            rows.append([name, Ratio(counts.recall), counts.gold, counts.tp])
+    return Table(("Gold items", "Recall", "Gold", "TP"), rows)
+
+
+def _length(row: Lengths) -> str:
+    if row.min == row.max:
+        return counted(row.min, row.unit.removesuffix("s"))
+    return f"{row.min}+ {row.unit}" if row.max is None else f"{row.min}-{row.max} {row.unit}"
+
+
+def _total(diagnosis: Diagnosis) -> str:
+    filters = (("of kind", diagnosis.only_kinds), ("with label", diagnosis.only_labels))
+    chosen = (f"{lead} {' or '.join(names)}" for lead, names in filters if names)
+    return " ".join([counted(diagnosis.total, "error"), *chosen])
+
+
+def _kinds(diagnosis: Diagnosis) -> Table:
+    rows = [
+        (kind, count, Ratio(ratio(count, diagnosis.total)), KINDS[kind])
+        for kind, count in diagnosis.kinds.items()
+        if count
+    ]
+    return Table(("Kind", "Errors", "Share", "Meaning"), rows)
+
+
+def _confusion(confusion: Confusion) -> Table:
+    """The matrix if it fits, else its largest cells off the diagonal."""
+    rows, columns = (sorted({cell[axis] for cell in confusion.cells}) for axis in (0, 1))
+    headings = ["Gold \\ predicted", *(confusion.columns[column] for column in columns)]
+    if sum(max(display_width(heading), 5) + 2 for heading in headings) <= _WIDEST_MATRIX:
+        cells = confusion.cells
+        return Table(headings, [[confusion.rows[row], *(cells.get((row, at), 0) for at in columns)] for row in rows])
+    wrong = sorted((-count, cell) for cell, count in confusion.cells.items() if cell[0] != cell[1])
+    return Table(
+        ("Most confused: gold", "Predicted", "Spans"),
+        [(confusion.rows[row], confusion.columns[column], -count) for count, (row, column) in wrong[:_MOST_CONFUSED]],
+    )
+
+
+def _error(error: Error, labelled: bool) -> list[Paragraph]:
+    found = [Paragraph("  ".join(error.places), "strong", error.kind)]
+    for lead, spans, context in zip(("  gold", "  pred"), (error.gold, error.pred), error.contexts, strict=True):
+        if spans:
+            found.append(Paragraph(_GAPS.sub(" ", _marked(spans, context, labelled)), lead=lead))
+    return found
+
+
+def _name(span: Span) -> str:
+    return f"{span.start}:{span.end}" if span.text is None else span.text
+
+
+def _bracketed(text: str, label: str) -> str:
+    return f"[{text}]{label}" if text else label
+
+
+def _marked(spans: Sequence[Span], context: Context | None, labelled: bool) -> str:
+    """The sentence with `[text]LABEL` for each span, after any span that has no place in it."""
+    more = f" (and {counted(len(spans) - _MOST_SPANS, 'more span')})" * (len(spans) > _MOST_SPANS)
+    apart, brackets = [], []
+    for number, span in enumerate(spans[:_MOST_SPANS]):
+        start, end = context.marks[number] if context else (0, 0)
+        label = span.label if labelled else ""
+        if start < end:  # where brackets meet, spans close before others open, and the inner close first
+            brackets += (start, 1, -end, "["), (end, 0, -start, f"]{label}")
+        else:
+            apart.append(_bracketed(_name(span), label))
+    if context is None:
+        return " ".join(apart) + more
+    if not brackets:
+        return f"{' '.join(apart)} is not in: {_head(context.text, 2 * _MARGIN)}{more}"
+    brackets.sort()
+    done = brackets[0][0]
+    pieces = [_head(context.text[:done][::-1], _MARGIN)[::-1]]
+    for place, _, _, bracket in brackets:
+        pieces += context.text[done:place], bracket
+        done = place
+    return " ".join([*apart, "".join(pieces) + _head(context.text[done:], _MARGIN)]) + more
+
+
+def _head(text: str, width: int) -> str:
+    """As much as fits in these columns, in whole words if there are any."""
+    if display_width(text) <= width:
+        return text
+    size = max(size for size in range(width) if display_width(text[:size]) < width)
+    space = text.rfind(" ", size // 2, size)
+    return text[: size if space < 0 else space + 1] + CUT
