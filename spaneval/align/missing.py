@@ -12,6 +12,8 @@ def slide_to_sentences(own: Ints, other: Ints, text: str, sentences: Ints) -> No
 
         The [cat sat . The] dog ran .        [The cat sat .] The dog ran .
     """
+    if not len(sentences):
+        return
     gaps = where(other[:, 0] == other[:, 1])
     after = sentences.searchsorted(own[gaps, 0])
     for starts in (sentences.take(after, mode="clip"), sentences.take(after - 1, mode="clip")):

@@ -1,6 +1,6 @@
 """What the readers of Python objects share."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import pairwise
 from typing import Any
 
@@ -28,7 +28,7 @@ def as_sequence(value: Any, side: str, wanted: str) -> Sequence[Any]:
     if isinstance(value, str | bytes | Mapping | Set) or hasattr(value, "columns"):
         raise InputError(f"expected {wanted}, not the {type(value).__name__} {quoted(value)}", side)
     try:
-        return list(value.tolist() if hasattr(value, "tolist") and np.ndim(value) else value)
+        return list(as_array(value).tolist() if hasattr(value, "shape") else value)
     except TypeError:
         raise InputError(f"expected {wanted}, not {quoted(value)}", side) from None
 
@@ -36,7 +36,7 @@ def as_sequence(value: Any, side: str, wanted: str) -> Sequence[Any]:
 def as_sentences(value: Any, side: str, item: str) -> tuple[Sequence[Sequence[Any]], bool]:
     """One sentence or a sequence of them, as the latter; and whether it was the former."""
     sentences = as_sequence(value, side, f"a list of {item}s, or a list of such lists")
-    if sentences and (isinstance(sentences[0], str) or not np.iterable(sentences[0])):
+    if sentences and (isinstance(sentences[0], str) or not _holds_items(sentences[0])):
         return [sentences], True
     if set(map(type, sentences)) - {list, tuple}:
         sentences = [
@@ -44,6 +44,10 @@ def as_sentences(value: Any, side: str, item: str) -> tuple[Sequence[Sequence[An
             for number, sentence in enumerate(sentences, 1)
         ]
     return sentences, False
+
+
+def _holds_items(value: Any) -> bool:
+    return len(value.shape) > 0 if hasattr(value, "shape") else isinstance(value, Iterable)
 
 
 def batches(offsets: Ints) -> Iterator[tuple[int, int]]:

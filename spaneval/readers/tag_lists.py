@@ -32,8 +32,8 @@ class Tags(NamedTuple):
 
 
 def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
-    gold_tags = _flatten(gold, GOLD, id2label is not None, one_sentence=False)
-    pred_tags = _flatten(pred, PRED, id2label is not None, one_sentence=len(gold_tags.offsets) == 2)
+    gold_tags, one_sentence = _flatten(gold, GOLD, id2label is not None)
+    pred_tags, _ = _flatten(pred, PRED, id2label is not None, one_sentence)
     check_lengths(gold_tags.offsets, pred_tags.offsets)
     if id2label is None:
         return source_of(gold_tags, GOLD), source_of(pred_tags, PRED)
@@ -60,18 +60,23 @@ def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Int
     return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint8), *parts]), list(numbers)
 
 
-def _flatten(value: Any, side: int, ids: bool, one_sentence: bool) -> Tags:
+def _flatten(value: Any, side: int, ids: bool, one_sentence: bool = False) -> tuple[Tags, bool]:
+    """The tags, and whether they came as one sentence. If gold did, rows of floats are that sentence's logits."""
     if ids and hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
-        logits = array.dtype.kind == "f" and side == PRED and array.ndim > 1
-        # Floats of two dimensions are one sentence's logits, or else several sentences' ids.
-        if array.ndim == 1 or (logits and array.ndim == 2 and one_sentence and len(array) != 1):
-            array = array[None]
-        sentences, length = array.shape[:2]
-        return Tags(array.reshape(sentences * length, *array.shape[2:]), np.arange(sentences + 1) * length, None)
-    sentences, _ = as_sentences(value, SIDES[side], "tag")
+        flat = array.ndim == 1 or (one_sentence and array.ndim == 2 and array.dtype.kind == "f")
+        rows, length, *logits = (1, *array.shape) if flat else array.shape
+        return Tags(array.reshape(rows * length, *logits), np.arange(rows + 1) * length, None), flat
+    sentences, flat = as_sentences(value, SIDES[side], "tag")
+    first = next((sentence[0] for sentence in sentences if sentence), "")
+    if ids and one_sentence and not flat and isinstance(first, float):
+        sentences = [sentences]
+    return _from_lists(sentences, side, ids and not isinstance(first, str)), flat
+
+
+def _from_lists(sentences: Sequence[Sequence[Any]], side: int, ids: bool) -> Tags:
     offsets = offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
     try:
-        if ids and not isinstance(next((sentence[0] for sentence in sentences if sentence), ""), str):
+        if ids:
             values: Array = np.array(reduce(iadd, sentences, []))
             if values.dtype.kind not in "iuf":
                 raise ValueError
