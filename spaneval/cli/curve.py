@@ -1,0 +1,59 @@
+"""`spaneval curve`"""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from spaneval.analysis.curves import Curves, wanted_of
+from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
+from spaneval.cli.output import progress_bar, write_result
+from spaneval.cli.saving import saving
+from spaneval.core.settings import Settings
+from spaneval.core.summary import Summary
+from spaneval.pipeline import run_files
+from spaneval.render.curves import curve_report, curve_table, points_table
+from spaneval.render.plot import form_of, write_plot
+
+EXAMPLES = """Examples:
+
+spaneval curve gold.conll pred.jsonl
+
+spaneval curve gold.conll pred.jsonl --precision 0.95 --plot curve.pdf
+
+spaneval curve sheet.csv --task labels --positive spam --table csv"""
+
+_TARGET = "Target"
+
+
+@with_settings("threshold", "semeval", "vocab")
+def command(
+    gold: Gold,
+    pred: Pred = None,
+    *,
+    settings: Settings,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Find the threshold for this precision, from 0 to 1.", rich_help_panel=_TARGET),
+    ] = None,
+    recall: Annotated[
+        float | None,
+        typer.Option(metavar="R", help="Find the threshold for this recall, from 0 to 1.", rich_help_panel=_TARGET),
+    ] = None,
+    as_json: Json = False,
+    table: TableForm = None,
+    plot: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Draw the curves in a .png, .svg or .pdf file.", rich_help_panel=OUTPUT),
+    ] = None,
+) -> None:
+    """Precision against recall at every confidence threshold."""
+    wanted = wanted_of(precision, recall)
+    with ExitStack() as closing:
+        image = None if plot is None else (form_of(plot), closing.enter_context(saving(plot, (gold, pred))))
+        with progress_bar() as progress:
+            curves = Curves.of(Summary(run_files(gold, [pred], settings, progress=progress)[0]), *wanted)
+        if image:
+            write_plot(curves, *image)
+    main_table = points_table if table == "csv" else curve_table
+    write_result(as_json, table, curves.to_dict, lambda: curve_report(curves), lambda: main_table(curves))
