@@ -6,6 +6,7 @@ import typer
 
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
 from spaneval.cli.output import complain, progress_bar, write_result
+from spaneval.cli.resampling import INTERVALS, Resamples, Seed, resampling
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
@@ -15,6 +16,8 @@ from spaneval.render.scores import score_report, score_table
 EXAMPLES = """Examples:
 
 spaneval score gold.conll pred.conll
+
+spaneval score gold.conll pred.conll --ci
 
 spaneval score gold.txt segmented.txt --vocab train.txt
 
@@ -33,13 +36,30 @@ def command(
         float | None,
         typer.Option(metavar="F1", help="Exit with 1 if F1, from 0 to 1, is lower.", rich_help_panel=OUTPUT),
     ] = None,
+    ci: Annotated[bool, typer.Option("--ci", help="Add the 95% interval of F1.", rich_help_panel=INTERVALS)] = False,
+    resamples: Resamples = None,
+    seed: Seed = None,
 ) -> None:
     """Precision, recall and F1."""
     if fail_under is not None and not 0 <= fail_under <= 1:
         raise InputError(f"--fail-under takes an F1 from 0 to 1, not {fail_under:g}; for 90%, give 0.9")
+    if not ci and (resamples, seed) != (None, None):
+        raise InputError(f"{'--resamples' if seed is None else '--seed'} is for the interval; add --ci, or drop it")
+    draws = resampling(resamples, seed) if ci else None
     with progress_bar() as progress:
-        summary = Summary(run_files(gold, [pred], settings, keep=False, progress=progress)[0])
-    write_result(as_json, table, summary.to_dict, lambda: score_report(summary), lambda: score_table(summary))
+        summary = Summary(run_files(gold, [pred], settings, keep=ci, progress=progress)[0])
+    if draws:
+        _write_with_interval(summary, draws, as_json, table)
+    else:
+        write_result(as_json, table, summary.to_dict, lambda: score_report(summary), lambda: score_table(summary))
     if fail_under is not None and summary.f1 < fail_under:
         complain(f"F1 is {summary.f1:.6g}, under {fail_under:g}")
         raise typer.Exit(1)
+
+
+def _write_with_interval(summary: Summary, draws: tuple[int, int], as_json: bool, table: str | None) -> None:
+    from spaneval.analysis.significance import Significance
+    from spaneval.render.comparison import interval_report, interval_table
+
+    found = Significance.of([summary], *draws)
+    write_result(as_json, table, found.scores_dict, lambda: interval_report(found), lambda: interval_table(found))
