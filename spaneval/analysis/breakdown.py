@@ -77,10 +77,10 @@ def _cells(stretch: Stretch, labels: int) -> Iterator[tuple[Ints, Ints, Array | 
     margin = labels + ((kind == MISSED) | (kind == SPURIOUS))
     opposite = margin.copy()
     opposite[relabelled] = pred_labels[in_pred.offsets[:-1][relabelled]]
-    yield gold_labels, opposite[in_gold.owners()], _worth(gold, in_gold.index)
+    yield gold_labels, opposite[in_gold.owners()], _worth(gold, in_gold.spans)
 
     unpaired = ~relabelled[in_pred.owners()]
-    yield margin[in_pred.owners()[unpaired]], pred_labels[unpaired], _worth(pred, in_pred.index[unpaired])
+    yield margin[in_pred.owners()[unpaired]], pred_labels[unpaired], _worth(pred, in_pred.spans[unpaired])
 
 
 def _worth(side: Side, chosen: Ints) -> Array | None:

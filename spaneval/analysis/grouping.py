@@ -36,9 +36,9 @@ _BY_DIFFERENCE = np.array([[TEXT, LABEL], [BOUNDARY, BOTH]])
 
 
 class Members(NamedTuple):
-    """One side's part in some errors: error `i` has the spans `index[offsets[i]:offsets[i + 1]]`."""
+    """One side's part in some errors: error `i` has `spans[offsets[i]:offsets[i + 1]]`."""
 
-    index: Ints
+    spans: Ints
     offsets: Ints
 
     @classmethod
@@ -49,12 +49,12 @@ class Members(NamedTuple):
         return self.offsets[1:] - self.offsets[:-1]
 
     def owners(self) -> Ints:
-        """The error of each span in `index`."""
+        """The error of each span in `spans`."""
         return np.repeat(np.arange(len(self.offsets) - 1), self.sizes())
 
     def of_errors(self, chosen: Ints) -> "Members":
         starts, ends = self.offsets[chosen], self.offsets[chosen + 1]
-        return Members(self.index[ranges(starts, ends)], offsets_of(ends - starts))
+        return Members(self.spans[ranges(starts, ends)], offsets_of(ends - starts))
 
 
 class Groups(NamedTuple):
@@ -117,7 +117,7 @@ def _on_shared_ground(start: Ints, end: Ints, golds: int) -> tuple[Ints, Ints]:
 def _kinds(gold: Spans, pred: Spans, in_gold: Members, in_pred: Members) -> Ints:
     kind: Ints = _BY_NUMBER[np.minimum(in_gold.sizes(), 2), np.minimum(in_pred.sizes(), 2)]
     pairs = where(kind == TEXT)
-    one, other = gold[in_gold.index[in_gold.offsets[pairs]]], pred[in_pred.index[in_pred.offsets[pairs]]]
+    one, other = gold[in_gold.spans[in_gold.offsets[pairs]]], pred[in_pred.spans[in_pred.offsets[pairs]]]
     moved = (one.start != other.start) | (one.end != other.end)
     if one.shape is not None or other.shape is not None:
         shapes = [np.full(len(pairs), None) if spans.shape is None else spans.shape for spans in (one, other)]

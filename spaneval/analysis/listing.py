@@ -91,7 +91,7 @@ class Stretch:
 
     def spans(self, side: int) -> Spans:
         """Those in errors, error by error."""
-        return (self.matched.gold, self.matched.pred)[side].spans[self.groups.members[side].index]
+        return (self.matched.gold, self.matched.pred)[side].spans[self.groups.members[side].spans]
 
     def block(self, side: int) -> Block:
         return (self.matched.gold, self.matched.pred)[side].block
@@ -111,7 +111,7 @@ def places_in(block: Block, positions: Ints) -> Ints:
     text = block.text
     if text is None or not text.running or not len(text):
         return positions
-    return np.append(0, np.cumsum(text.ends - text.starts))[positions]  # type: ignore[no-any-return]
+    return np.append(0, np.cumsum(text.ends - text.starts))[positions]
 
 
 def listed(stretch: Stretch, labels: list[str], in_context: bool) -> Iterator[Error]:
@@ -149,7 +149,7 @@ def _described(stretch: Stretch, side: int, wording: Wording | None, labels: lis
     unknown = [None] * len(spans)
     places = [block.origin.locate(line) if line else (None, None) for line in _lines(spans, block).tolist()]
     scores = unknown if spans.score is None else [None if math.isnan(one) else one for one in spans.score.tolist()]
-    seens = unknown if seen is None or side != GOLD else seen[stretch.groups.members[side].index].tolist()
+    seens = unknown if seen is None or side != GOLD else seen[stretch.groups.members[side].spans].tolist()
     sentence_starts = np.append(-stretch.leads[side], places_in(block, block.sentences))
     bases = sentence_starts[block.sentences.searchsorted(spans.first, "right")]
     starts, ends = ((places_in(block, positions) - bases).tolist() for positions in (spans.first, spans.stop))
@@ -209,7 +209,7 @@ def _identity(spans: Spans, span: int, first: Ints, stop: Ints) -> tuple[int, ..
 def _contexts(stretch: Stretch, side: int, wording: Wording | None) -> list[Context | None]:
     members = stretch.groups.members[side]
     contexts: list[Context | None] = [None] * len(stretch.groups.kind)
-    if wording is None or not len(members.index):
+    if wording is None or not len(members.spans):
         return contexts
     spans, block, present = stretch.spans(side), stretch.block(side), where(members.sizes())
     first = np.minimum.reduceat(spans.first, members.offsets[present])

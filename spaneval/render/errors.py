@@ -29,20 +29,16 @@ def error_report(diagnosis: Diagnosis, top: int | None) -> Document:
     if not diagnosis.only_kinds and not diagnosis.only_labels:
         tables += [_confusion(diagnosis.confusion)] * labelled + [recall_table(diagnosis)]
     errors = list(diagnosis.errors(LISTED if top is None else top))
-    return [
-        list(readings(summary)),
-        [headline(summary), Paragraph(_total(diagnosis), "strong")],
-        *([table] for table in tables if table.rows and diagnosis.total),
-        *(list(_error(error, labelled)) for error in errors),
-        list(cut_short(len(errors), diagnosis.total)),
-        list(notes(summary)),
-        [Paragraph(summary.signature, "faint", "Signature")],
-    ]
+    report: Document = [list(readings(summary)), [headline(summary), Paragraph(_total(diagnosis), "strong")]]
+    report += ([table] for table in tables if table.rows and diagnosis.total)
+    report += (list(_error(error, labelled)) for error in errors)
+    if len(errors) < diagnosis.total:
+        report.append([Paragraph(cut_short(len(errors), diagnosis.total))])
+    return [*report, list(notes(summary)), [Paragraph(summary.signature, "faint", "Signature")]]
 
 
-def cut_short(listed: int, total: int) -> list[Paragraph]:
-    text = f"Listed: the first {listed:,} of {counted(total, 'error')}. Choose how many with --top N."
-    return [Paragraph(text)] * (listed < total)
+def cut_short(listed: int, total: int) -> str:
+    return f"Listed: the first {listed:,} of {counted(total, 'error')}. Choose how many with --top N."
 
 
 def error_table(errors: Sequence[Error]) -> Table:
@@ -50,7 +46,7 @@ def error_table(errors: Sequence[Error]) -> Table:
 
     def side(spans: Sequence[Span]) -> list[Cell]:
         place = f"{spans[0].file}:{spans[0].line}" if spans and spans[0].line else None
-        return [" | ".join(map(_name, spans)), " | ".join(span.label for span in spans), place]
+        return [" | ".join(map(named, spans)), " | ".join(span.label for span in spans), place]
 
     return Table(
         ("Kind", "Gold", "Gold label", "Gold place", "Pred", "Pred label", "Pred place", "Sentence", "Context"),
@@ -65,8 +61,8 @@ def frequent_table(diagnosis: Diagnosis, top: int) -> Table:
     labelled = len(diagnosis.names) > 1
 
     def side(phrases: Phrases) -> str:
-        named = (_bracketed(text or "", label if labelled else "") for text, label in phrases[:_MOST_SPANS])
-        return _head(" ".join(named), _CELL)
+        parts = (_bracketed(text or "", label if labelled else "") for text, label in phrases[:_MOST_SPANS])
+        return _head(" ".join(parts), _CELL)
 
     rows = [(error.kind, side(error.gold), side(error.pred), error.times) for error in diagnosis.frequent(top)]
     return Table(("Most frequent", "Gold", "Predicted", "Times"), rows)
@@ -124,7 +120,7 @@ def _error(error: Error, labelled: bool) -> list[Paragraph]:
     return found
 
 
-def _name(span: Span) -> str:
+def named(span: Span) -> str:
     return f"{span.start}:{span.end}" if span.text is None else span.text
 
 
@@ -135,14 +131,15 @@ def _bracketed(text: str, label: str) -> str:
 def _marked(spans: Sequence[Span], context: Context | None, labelled: bool) -> str:
     """The sentence with `[text]LABEL` for each span, after any span that has no place in it."""
     more = f" (and {counted(len(spans) - _MOST_SPANS, 'more span')})" * (len(spans) > _MOST_SPANS)
-    apart, brackets = [], []
+    apart: list[str] = []
+    brackets: list[tuple[int, int, int, str]] = []
     for number, span in enumerate(spans[:_MOST_SPANS]):
         start, end = context.marks[number] if context else (0, 0)
         label = span.label if labelled else ""
         if start < end:  # where brackets meet, spans close before others open, and the inner close first
             brackets += (start, 1, -end, "["), (end, 0, -start, f"]{label}")
         else:
-            apart.append(_bracketed(_name(span), label))
+            apart.append(_bracketed(named(span), label))
     if context is None:
         return " ".join(apart) + more
     if not brackets:

@@ -1,0 +1,35 @@
+"""The errors as compact JSON for page.js. A string that repeats, such as a sentence, is held once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from spaneval.analysis.errors import Diagnosis
+from spaneval.analysis.listing import Context, Error, Span
+from spaneval.render.errors import named
+
+
+def browser_data(diagnoses: Sequence[Diagnosis], listed: int) -> dict[str, Any]:
+    """An error is `[kind, sentence, gold, pred]`.
+
+    A side is null or `[context, file, line, spans]`, and a span is `[text, label, start, end, score?]`, with its
+    place in the context in code points. Strings are given by their index in `strings`.
+    """
+    number: defaultdict[str | None, int] = defaultdict(count().__next__)
+
+    def span(one: Span, mark: tuple[int, int]) -> list[float]:
+        score = () if one.score is None else (round(one.score, 4),)
+        return [number[named(one)], number[one.label], *mark, *score]
+
+    def side(spans: Sequence[Span], context: Context | None) -> list[Any] | None:
+        if not spans:
+            return None
+        text, marks = context or (None, [(0, 0)] * len(spans))
+        return [number[text], number[spans[0].file], spans[0].line, list(map(span, spans, marks))]
+
+    def row(error: Error) -> list[Any]:
+        return [number[error.kind], error.sentence, *map(side, (error.gold, error.pred), error.contexts)]
+
+    systems = [list(map(row, diagnosis.errors(listed))) for diagnosis in diagnoses]
+    return {"systems": systems, "strings": list(number)}
