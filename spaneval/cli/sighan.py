@@ -1,0 +1,37 @@
+"""`spaneval sighan`"""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from spaneval.cli.options import with_settings
+from spaneval.cli.output import complain, progress_bar, write
+from spaneval.compat.sighan import sighan_report
+from spaneval.core.settings import OPTIONS, Settings
+from spaneval.core.summary import Summary
+from spaneval.pipeline import run_files
+from spaneval.readers.segmented import WHITESPACE
+
+EXAMPLES = """Examples:
+
+spaneval sighan pku_training_words.utf8 pku_test_gold.utf8 segmented.utf8
+
+spaneval sighan pku_training_words.txt pku_test_gold.txt segmented.txt --encoding gbk"""
+
+
+@with_settings(*OPTIONS.keys() - {"encoding", "allow_missing"})
+def command(
+    words: Annotated[str, typer.Argument(metavar="WORDS", help="The words seen in training, one a line.")],
+    gold: Annotated[str, typer.Argument(metavar="GOLD", help="A sentence a line, with whitespace between words.")],
+    pred: Annotated[str, typer.Argument(metavar="PRED", help="The same text, as the system segmented it.")],
+    *,
+    settings: Settings,
+) -> None:
+    """A stand-in for the SIGHAN 2005 bakeoff's score script: its arguments and summary lines."""
+    settings = replace(settings, task="words", format=("words", "words"), separator=(WHITESPACE,) * 2, vocab=words)
+    with progress_bar() as progress:
+        summary = Summary(run_files(gold, [pred], settings, keep=False, progress=progress)[0])
+    write(sighan_report(summary))
+    for note in summary.notes:
+        complain(note.message)

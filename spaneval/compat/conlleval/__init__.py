@@ -1,0 +1,16 @@
+"""conlleval.pl's input and output around the pipeline."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+from spaneval.compat.conlleval.reading import Dialect, read
+from spaneval.compat.conlleval.report import NAMELESS
+from spaneval.core.settings import Settings
+from spaneval.core.summary import Summary
+from spaneval.pipeline import run
+
+
+def score(path: str, encoding: str, dialect: Dialect) -> Summary:
+    settings = replace(Settings.of({"task": "spans", "exact_labels": True}), label_map=(("", NAMELESS),))
+    with ExitStack() as closing:
+        return Summary(run(*read(path, encoding, dialect, closing), settings, keep=False))

@@ -1,0 +1,117 @@
+"""seqeval's reading of tags, in the pipeline's terms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from spaneval.align.feed import Feed
+from spaneval.core.arrays import Ints, offsets_of
+from spaneval.core.block import GOLD, Block, Origin, Source
+from spaneval.core.decode import decode
+from spaneval.core.errors import InputError, quoted
+from spaneval.core.labels import Labels
+from spaneval.core.schemes import ILL_FORMED, OUTSIDE, parse_tag
+from spaneval.core.settings import Settings
+from spaneval.core.tags import TagTable
+from spaneval.readers.tag_lists import number_items
+
+NAMELESS = "_"  # the label of a bare B or I
+
+_LETTERS = {"IOB1": "BIO", "IOB2": "BIO", "IOE1": "IEO", "IOE2": "IEO", "IOBES": "BIESO", "BILOU": "BILUO"}
+# The prefixes, in alphabetical order, from which a scheme can be told.
+_TELLING = {
+    "IOB2": ("", "B", "BI"),
+    "IOE2": ("E", "EI"),
+    "IOBES": ("S", "BE", "BEI", "BES", "BEIS"),
+    "BILOU": ("U", "BL", "BIL", "BLU", "BILU"),
+}
+
+
+@cache
+def settings_for(scheme: str | None, suffix: bool) -> Settings:
+    """With a scheme, the spans that break it are dropped on both sides."""
+    settings = Settings.of({"task": "spans", "scheme": scheme, "suffix": suffix})
+    return replace(settings, label_map=(("", NAMELESS),), repair="discard-both" if scheme else "keep")
+
+
+def scheme_name(scheme: Any) -> str:
+    """A scheme goes by its name, so that seqeval's own classes serve too."""
+    name = str(getattr(scheme, "__name__", scheme))
+    if name not in _LETTERS:
+        raise InputError(f"scheme cannot be {quoted(name)}; choose from {', '.join(_LETTERS)}")
+    return name
+
+
+def detect_scheme(letters: Iterable[str]) -> str:
+    found = "".join(sorted(set(letters) - {OUTSIDE}))
+    for scheme, telling in _TELLING.items():
+        if found in telling:
+            return scheme
+    raise InputError(f"cannot tell the scheme from the prefixes {', '.join(found)}; name it, as in scheme=IOB1")
+
+
+def prefixes(source: Source, suffix: bool) -> list[str]:
+    """The prefix of each of the source's tags."""
+    letters = []
+    for number, tag in enumerate(source.names):
+        parsed = parse_tag(tag, suffix) if isinstance(tag, str) else None
+        if parsed is None:
+            raise InputError(_not_a_tag(tag, suffix), _first_use(source, number))
+        letters.append(parsed[0])
+    return letters
+
+
+def check_prefixes(source: Source, scheme: str | None, suffix: bool) -> None:
+    for number, letter in enumerate(prefixes(source, suffix)):
+        if scheme and letter not in _LETTERS[scheme]:
+            tag, allowed = quoted(source.names[number]), ", ".join(_LETTERS[scheme])
+            raise InputError(f"{tag} is not a tag of {scheme}, which has {allowed}", _first_use(source, number))
+
+
+def sentence_offsets(sentences: Sequence[Sequence[str]]) -> Ints:
+    return offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+
+
+def one_side(sentences: Sequence[Sequence[str]]) -> tuple[Source, Block]:
+    """Tags with no other side, and their only block."""
+    offsets = sentence_offsets(sentences)
+    tags, names = number_items(sentences, offsets)
+    block = Block(Origin("tags"), len(tags), offsets[:-1], tags=tags)
+    return Source(block.origin, "tags", iter([block]), names), block
+
+
+def spans_in(
+    sentences: Sequence[Sequence[str]], scheme: str | None, suffix: bool
+) -> Iterator[tuple[int, str, int, int]]:
+    """Each span's sentence, label, start and exclusive end, the last two counted through all the sentences."""
+    source, block = one_side(sentences)
+    check_prefixes(source, scheme, suffix)
+    settings = settings_for(scheme, suffix)
+    table = TagTable(source, GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
+    table.update()
+    first, stop, name, form = decode(block, table)
+    if scheme:
+        sound = ~ILL_FORMED[scheme.lower()][form]
+        first, stop, name = first[sound], stop[sound], name[sound]
+    sentence = block.sentences.searchsorted(first, "right") - 1
+    labels = map(table.spellings.__getitem__, name.tolist())
+    return zip(sentence.tolist(), labels, first.tolist(), stop.tolist(), strict=True)
+
+
+def _not_a_tag(tag: object, suffix: bool) -> str:
+    found = f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like {'PER-B' if suffix else 'B-PER'}."
+    if isinstance(tag, str) and parse_tag(tag, not suffix):
+        return f"{found} Pass suffix={not suffix}"
+    return (
+        f"{found} If it is padding, leave those positions out. If each run of one label is a span, use "
+        "spaneval.score_tags with scheme='io'; for one label a token, spaneval.score_labels"
+    )
+
+
+def _first_use(source: Source, number: int) -> str:
+    """It uses the source up, so it is for refusals only."""
+    block = next(block for block in Feed(source).alone() if block.tags is not None and number in block.tags)
+    return block.place(int(np.argmax(block.tags == number)))
