@@ -19,6 +19,7 @@ from spaneval.readers.vocabulary import read_vocabulary
 
 Progress: TypeAlias = Callable[[float | None], None]  # takes the share that is done, if it is known
 
+_WORD_TAGS = frozenset("MESmes")  # with no label; B and I alone could as well mark entities
 _READING_OPTIONS = ("format", "encoding", "column", "token_column", "separator", "offsets")
 _TAG_OPTIONS = ("scheme", "suffix", "repair")
 _LABEL_OPTIONS = ("only", "ignore", "unlabeled", "exact_labels")
@@ -91,11 +92,7 @@ def _task_of(gold: Feed, settings: Settings) -> str:
     if settings.task != "auto":
         return settings.task
     source = gold.source
-    if (
-        source.kind == "tags"
-        and settings.scheme[GOLD] != "io"
-        and not {"M", "E", "S"}.isdisjoint(map(str.upper, source.names))
-    ):
+    if source.kind == "tags" and settings.scheme[GOLD] != "io" and not _WORD_TAGS.isdisjoint(source.names):
         return "words" if first_tags(gold) <= set("BMIES") else "spans"
     return "words" if source.kind == "words" else "spans"
 

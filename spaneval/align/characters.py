@@ -5,16 +5,12 @@ from operator import itemgetter
 
 import numpy as np
 
-from spaneval.align.anchors import RUN, Anchors, find_anchors
-from spaneval.align.axis import Intervals, Pair, Placement, Warp
-from spaneval.align.compared import Compared
-from spaneval.align.edits import differences
+from spaneval.align.axis import Pair, Placement
+from spaneval.align.compared import RUN, Anchors, Compared
 from spaneval.align.feed import Feed, last_cut
 from spaneval.align.folding import fold
-from spaneval.align.missing import slide_to_sentences
-from spaneval.align.verdict import judge, not_surely_words, parted
 from spaneval.align.words import without_piece_marks
-from spaneval.core.arrays import EMPTY, Ints, offsets_of, ranges
+from spaneval.core.arrays import EMPTY, Ints
 from spaneval.core.remarks import Remarks
 from spaneval.core.settings import Settings
 from spaneval.core.text import as_string
@@ -48,9 +44,13 @@ class TextAligner:
             unmeasured=gold.extras,
         )
         if not len(gold) == len(pred) <= anchors.length[0]:
-            length = np.minimum(anchors.length, np.minimum(len(gold) - anchors.gold, len(pred) - anchors.pred))
-            kept = length >= 0
-            self._place_differences(pair, gold, pred, Anchors(anchors.gold[kept], anchors.pred[kept], length[kept]))
+            from spaneval.align.edits import place_differences
+
+            anchors = anchors.cut_to(len(gold), len(pred))
+            ended = self._gold.finished or self._pred.finished
+            self._remarks.absorb(
+                place_differences(pair, gold, pred, anchors, ended, self._doubtful, self._settings.allow_missing)
+            )
         return pair
 
     def _balance(self) -> None:
@@ -78,6 +78,8 @@ class TextAligner:
             pred.characters, pred.extras = fold(pred.characters)
         if alike():
             return Anchors.of([[0, 0, min(len(gold), len(pred))]])
+        from spaneval.align.edits.anchors import find_anchors
+
         reach = sys.maxsize if self._settings.allow_missing else LOOKAHEAD
         texts = as_string(gold.characters.codes), as_string(pred.characters.codes)
         return find_anchors(*texts, (self._gold.last, self._pred.last), reach)
@@ -124,29 +126,8 @@ class TextAligner:
         ]
         shortest, feed = min(tails, key=itemgetter(0))
         if shortest > LOOKAHEAD and not self._settings.allow_missing:
+            from spaneval.align.edits.verdict import not_surely_words, parted
+
             refusal = not_surely_words if self._doubtful else parted
             raise refusal(gold, pred, (gold_end, len(gold), pred_end, len(pred)))
         feed.grow()
-
-    def _place_differences(self, pair: Pair, gold: Compared, pred: Compared, anchors: Anchors) -> None:
-        wordings = gold.wording(), pred.wording()
-        rows, unrelated = differences(*wordings, anchors)
-        if not len(rows):
-            return
-        in_gold, in_pred = rows[:, :2], rows[:, 2:]
-        slide_to_sentences(in_gold, in_pred, wordings[0].text, gold.sentences())
-        slide_to_sentences(in_pred, in_gold, wordings[1].text, pred.sentences())
-        if self._doubtful:
-            raise not_surely_words(gold, pred, rows[0].tolist())
-        ended = self._gold.finished or self._pred.finished
-        self._remarks.absorb(judge(gold, pred, rows, unrelated, ended, self._settings.allow_missing))
-
-        gold_lengths, pred_lengths = in_gold[:, 1] - in_gold[:, 0], in_pred[:, 1] - in_pred[:, 0]
-        widths = np.maximum(gold_lengths, pred_lengths)
-        starts = in_gold[:, 0] + offsets_of(widths - gold_lengths)[:-1]
-        pair.changed = Intervals(starts, starts + widths)
-        pair.gold.warp = Warp(Intervals(*in_gold.T.copy()), pair.changed)
-        pair.pred.warp = Warp(Intervals(*in_pred.T.copy()), pair.changed)
-        rewritten = gold_lengths > 0
-        surplus = ranges((starts + gold_lengths)[rewritten], (starts + widths)[rewritten])
-        pair.unmeasured = np.sort(np.concatenate([pair.gold.warp.apply(gold.extras, ending=False), surplus]))

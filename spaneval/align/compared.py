@@ -3,15 +3,47 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.align.edits import Wording
 from spaneval.align.words import word_starts
 from spaneval.core.arrays import EMPTY, Ints, distinct
 from spaneval.core.block import Block
 from spaneval.core.errors import quoted
 from spaneval.core.text import Characters, Text, as_string
+
+RUN = 12  # characters in the shortest anchor
+
+
+class Anchors(NamedTuple):
+    """Runs of text that both sides have, in order: where each starts on either side, and its length."""
+
+    gold: Ints
+    pred: Ints
+    length: Ints
+
+    @classmethod
+    def of(cls, runs: list[list[int]]) -> Anchors:
+        return cls(*np.array(runs, np.intp).reshape(-1, 3).T)
+
+    def ends(self) -> tuple[int, int]:
+        """Where the last one ends, on each side."""
+        if not len(self.length):
+            return 0, 0
+        return int(self.gold[-1] + self.length[-1]), int(self.pred[-1] + self.length[-1])
+
+    def cut_to(self, gold_size: int, pred_size: int) -> Anchors:
+        length = np.minimum(self.length, np.minimum(gold_size - self.gold, pred_size - self.pred))
+        kept = length >= 0
+        return Anchors(self.gold[kept], self.pred[kept], length[kept])
+
+
+class Wording(NamedTuple):
+    """One side's folded text and the offsets, each once, at which its words start and end."""
+
+    text: str
+    bounds: Ints
 
 
 @dataclass(slots=True)

@@ -21,7 +21,7 @@ def where(mask: Array) -> Ints:
 def offsets_of(lengths: Ints) -> Ints:
     """Where each piece starts when they are laid end to end, and then the total."""
     offsets = np.zeros(len(lengths) + 1, np.intp)
-    lengths.cumsum(out=offsets[1:])
+    np.add.accumulate(lengths, dtype=np.intp, out=offsets[1:])
     return offsets
 
 

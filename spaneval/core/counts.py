@@ -27,7 +27,8 @@ class Counts:
         return cls(plain(gold), plain(pred), plain(tp))
 
     def __add__(self, other: Counts) -> Counts:
-        return Counts.of(self.gold + other.gold, self.pred + other.pred, self.tp + other.tp)
+        gold, pred, tp = self.gold + other.gold, self.pred + other.pred, self.tp + other.tp
+        return Counts(gold, pred, tp) if isinstance(gold + pred + tp, int) else Counts.of(gold, pred, tp)
 
     @property
     def fp(self) -> float:

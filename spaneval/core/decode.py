@@ -13,9 +13,9 @@ import numpy as np
 
 from spaneval.core.arrays import Bools, Ints, where
 from spaneval.core.block import NO_TAG, Block
-from spaneval.core.labels import LEFT_OUT
+from spaneval.core.meanings import LEFT_OUT, SKIPPED
 from spaneval.core.schemes import form_of
-from spaneval.core.tags import SKIPPED, TagTable
+from spaneval.core.tags import TagTable
 
 
 class Decoded(NamedTuple):
@@ -49,10 +49,11 @@ def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     prefix, family = table.prefix.take(names), table.family.take(names)
 
     # touches[i]: a token of the same label and sentence stands just before token i.
-    goes_on = np.ones(len(tags) + 1, bool)
-    goes_on[sentences] = False
+    starts_sentence = np.zeros(len(tags) + 1, bool)
+    starts_sentence[sentences] = True
     touches = np.zeros(len(inside) + 1, bool)
-    touches[1:-1] = (inside[1:] - inside[:-1] == 1) & (family[1:] == family[:-1]) & goes_on.take(inside[1:])
+    adjacent = (inside[1:] - inside[:-1] == 1) & (family[1:] == family[:-1])
+    np.greater(adjacent, starts_sentence.take(inside[1:]), out=touches[1:-1])
     breaks = ~touches
     breaks[1:-1] |= ~_continues(prefix[:-1], prefix[1:])
     if len(inside):

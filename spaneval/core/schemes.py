@@ -52,8 +52,7 @@ _OWN_LETTERS = {"bilou": "LU", "bmes": "M"}
 
 
 def form_of(first: Ints, last: Ints, before: Bools, after: Bools) -> Ints:
-    form: Ints = first * 16 + last * 4 + before * 2 + after
-    return form
+    return np.ravel_multi_index((first, last, before, after), (4, 4, 2, 2))
 
 
 @lru_cache(maxsize=8192)

@@ -64,8 +64,10 @@ class Summary:
     @cached_property
     def micro(self) -> Counts:
         """All labels' counts pooled."""
-        labels = self.tally.labels.values()
-        return Counts.of(sum(c.gold for c in labels), sum(c.pred for c in labels), sum(c.tp for c in labels))
+        gold = pred = tp = 0.0
+        for counts in self.tally.labels.values():
+            gold, pred, tp = gold + counts.gold, pred + counts.pred, tp + counts.tp
+        return Counts.of(gold, pred, tp)
 
     @property
     def overall(self) -> Counts:

@@ -1,103 +1,65 @@
-"""What each of a source's names means: parsed once, then looked up by number."""
+"""A source's names as columns of numbers, so that a tag is parsed once however often it is used."""
 
 import numpy as np
 
 from spaneval.core.arrays import EMPTY, Ints, where
 from spaneval.core.block import GOLD, Block, Source
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.labels import LEFT_OUT, Labels
-from spaneval.core.schemes import OUTSIDE, PREFIXES, S, parse_tag
+from spaneval.core.errors import InputError
+from spaneval.core.labels import Labels
+from spaneval.core.meanings import LEFT_OUT, REFUSED, SKIPPED, Meaning, meanings
 from spaneval.core.settings import Settings
-
-SKIPPED, REFUSED = -2, -3
 
 
 class TagTable:
-    """Columns with a row for each name of one side. Where names are not tags, each is a whole label.
+    """A row for each name of one side.
 
-    `label` is the shared label's number, or LEFT_OUT (as for `O`), SKIPPED or REFUSED. Tags continue each
-    other only within a `family`: two labels mapped to one still make two spans. Tags of either side agree
-    if their `meaning` does.
+    `label` is the shared label's number, or LEFT_OUT, SKIPPED or REFUSED. Tags of either side agree if their
+    `identity` does.
     """
 
     def __init__(self, source: Source, side: int, labels: Labels, settings: Settings, prefixed: bool) -> None:
-        self.prefix = self.family = self.label = self.meaning = EMPTY
+        self.prefix = self.family = self.label = self.identity = EMPTY
         self.names = source.names
-        self.side = side
-        self.letters: set[str] = set()
-        self.spellings: list[str] = []  # each name's label as written, after mapping
+        self.rows: list[Meaning] = []
+        self.spellings: list[str] = []  # each name's label after --map
         self.outside: list[int] = []  # the names that make no span
-        self.skips = False
+        self.skips = self._refuses = False
+        self._meanings = meanings(settings, labels.task, side, labels.fold_case, prefixed)
         self._labels = labels
-        self._settings = settings
-        self._prefixed = prefixed
-        self._rows: list[int] = []
-        self._families: dict[tuple[str, int], int] = {}
-        self._problems: dict[int, str] = {}
+        self._names_labels = side == GOLD and labels.fold_case
+        self._families: dict[tuple[str, str] | None, int] = {}
+        self._columns: list[int] = []
 
     def update(self) -> None:
-        """Parse the names that were read since the last call."""
-        known = len(self.spellings)
+        """Add the names that were read since the last call."""
+        known = len(self.rows)
         if known == len(self.names):
             return
-        for number, name in enumerate(self.names[known:], known):
-            try:
-                prefix, family, label, spelling = self._parse(name)
-            except InputError as error:  # raised where the name is first used, to give its place
-                prefix, family, label, spelling = S, LEFT_OUT, REFUSED, name
-                self._problems[number] = error.problem
-            if label == LEFT_OUT:
-                self.outside.append(number)
-            self._rows += prefix, family, label, LEFT_OUT if label < 0 else 4 * label + prefix
-            self.spellings.append(spelling)
-        columns = np.array(self._rows, np.int32).reshape(-1, 4).T.copy()
-        self.prefix, self.family, self.label, self.meaning = columns
+        names, labels, families = self.names[known:], self._labels, self._families
+        rows = [self._meanings[name] for name in names]
+        if labels.met is not None:
+            labels.met.update(names, (row.written for row in rows), (row.spelling for row in rows))
+        if self._names_labels:
+            rows = list(map(labels.as_gold_spells, rows))
+        numbers = labels.numbers(rows)
+        for row, label in zip(rows, numbers, strict=True):
+            identity = 4 * label + row.prefix if label >= 0 else LEFT_OUT
+            self._columns += row.prefix, families.setdefault(row.family, len(families)), label, identity
+        self.rows += rows
+        self.spellings += [row.spelling for row in rows]
+        self.outside += [name for name, label in enumerate(numbers, known) if label == LEFT_OUT]
+        self.skips |= SKIPPED in numbers
+        self._refuses |= REFUSED in numbers
+        columns = np.fromiter(self._columns, np.int32, len(self._columns)).reshape(-1, 4).T.copy()
+        self.prefix, self.family, self.label, self.identity = columns[0], columns[1], columns[2], columns[3]
+
+    def number(self, label: str) -> int:
+        """The number of a label that is not among the source's names."""
+        return self._labels.numbers([self._meanings.of_label(label)])[0]
 
     def check(self, names: Ints, block: Block, positions: Ints | None) -> None:
-        """Refuse the first of these names that has no meaning."""
-        if self._problems and len(refused := where(self.label.take(names) == REFUSED)):
+        """Refuse the first of these names that has no meaning. One that is never used does no harm."""
+        if self._refuses and len(refused := where(self.label.take(names) == REFUSED)):
             first = refused[0]
             place = block.place(int(first if positions is None else positions[first]))
-            raise InputError(self._problems[int(names[first])], place)
-
-    def _parse(self, name: str) -> tuple[int, int, int, str]:
-        settings, labels = self._settings, self._labels
-        if self.side == GOLD and name in settings.skip:
-            self.skips = True
-            labels.met.add(name)
-            return S, LEFT_OUT, SKIPPED, name
-        letter, label = self._split(name) if self._prefixed else ("S", name)
-        if letter == OUTSIDE:
-            return S, LEFT_OUT, LEFT_OUT, ""
-        self.letters.add(letter)
-        number = labels.number(label, self.side)
-        family = self._families.setdefault((labels.key(label), number), len(self._families))
-        return PREFIXES[letter], family, number, labels.renames.get(label, label)
-
-    def _split(self, name: str) -> tuple[str, str]:
-        runs = self._settings.scheme[self.side] == "io"
-        tag = self._labels.renames.get(name, name)
-        if tag != name:
-            self._labels.met.add(name)
-            if runs and tag != OUTSIDE:  # a bare label: it is renamed like any other, after decoding
-                tag = name
-        parsed = parse_tag(tag, self._settings.suffix, runs)
-        if parsed is None:
-            raise InputError(_not_a_tag(tag, self._settings, self.side))
-        return parsed
-
-
-def _not_a_tag(tag: str, settings: Settings, side: int) -> str:
-    found = f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like "
-    if parse_tag(tag, not settings.suffix):
-        return found + ("PER-B. Drop --suffix" if settings.suffix else "B-PER. For tags like PER-B, add --suffix")
-    word = tag if tag.isprintable() and 0 < len(tag) < 30 else "TAG"
-    if side != GOLD and tag in settings.skip:
-        return f"{quoted(tag)} is predicted where gold has another tag, so --skip keeps it. Add --map {word}=O"
-    return (
-        f"{found}{'PER-B' if settings.suffix else 'B-PER'}. Say what it means:\n"
-        f"  --scheme io    each run of one label is a span\n"
-        f"  --task labels  each token has one label, like a part of speech\n"
-        f"  --skip {word}  leave out the tokens where gold has it\n"
-        f"  --map {word}=O  it means O"
-    )
+            raise InputError(self.rows[names[first]].name, place)

@@ -64,7 +64,8 @@ class Extractor:
         if self.side != GOLD and self._settings.threshold is not None:
             confident = _confident(spans, self._settings.threshold, block)
             if self._task == "labels":
-                spans.label = np.take(self._labels.decided(), confident)
+                positive = str(self._settings.positive)
+                spans.label = np.where(confident, self.table.number(positive), self.table.number(f"not {positive}"))
             else:
                 spans = spans[confident]
         if placement.offsets is None:
@@ -118,7 +119,7 @@ class Extractor:
         first = np.arange(block.size) if kept is None else kept
         stop = _past_pieces(first + 1, placement.pieces)
         if not self._named:
-            return Spans(first, stop, np.full(len(first), self._labels.number("", self.side)), flat=True)
+            return Spans(first, stop, np.full(len(first), self.table.number("")), flat=True)
         assert block.tags is not None
         names = block.tags if kept is None else block.tags[kept]
         self.table.check(names, block, kept)

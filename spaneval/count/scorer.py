@@ -34,7 +34,7 @@ class Scorer:
         self._labels = Labels(settings, task, fold_case=bool(gold.source.description) and not settings.exact_labels)
         self.gold = Extractor(gold, GOLD, task, self._labels, settings)
         self.pred = Extractor(pred, PRED, task, self._labels, settings)
-        self._by_label: Array = np.zeros((3, 0))  # gold, predicted, credit
+        self._by_label: Array = np.zeros((3, 0), int)  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}
         self._tags = Counts() if self.gold.decodes and self.pred.decodes else None
@@ -73,21 +73,22 @@ class Scorer:
 
     def tally(self, readings: tuple[Reading, Reading]) -> Tally:
         names = self._labels.names
-        rows = zip(names, *self._by_label.tolist(), strict=False)
+        columns = self._by_label.tolist()
+        make = Counts.of if self._by_label.dtype == float else Counts
         for side in (self.gold, self.pred):
             if side.forms:
-                side.forms.letters = frozenset(side.table.letters)
+                side.forms.letters = frozenset([row.letter for row in side.table.rows])
         return Tally(
             self._settings,
             self._task,
             readings,
-            {name: Counts.of(gold, pred, tp) for name, gold, pred, tp in rows if gold or pred},
+            {name: make(gold, pred, tp) for name, gold, pred, tp in zip(names, *columns, strict=False) if gold or pred},
             self._others,
             self._tags,
             {(names[gold], names[pred]): items for (gold, pred), items in self._confusion.items()},
             forms=(self.gold.forms, self.pred.forms),
             remarks=self.remarks,
-            met=self._labels.met,
+            met=self._labels.met or set(),
             spellings=self.pred.spellings if self._labels.fold_case else None,
             trail=None if self._kept is None else Trail(tuple(self._kept)),
         )
@@ -117,10 +118,11 @@ class Scorer:
                 _by_label(gold.spans.label, gold.credit.worth, size),
                 _by_label(pred.spans.label, pred.credit.worth, size),
                 _by_label(gold.spans.label, gold.credit.earned, size),
-            ],
-            float,
+            ]
         )
-        counts[:, : self._by_label.shape[1]] += self._by_label
+        if known := self._by_label.shape[1]:
+            counts = counts.astype(np.result_type(counts, self._by_label))
+            counts[:, :known] += self._by_label
         self._by_label = counts
 
     def _count_classes(self, gold: Side, pred: Side, kept: Ints | None) -> None:
@@ -159,6 +161,8 @@ class Scorer:
 
 
 def _by_label(label: Ints, weights: Array | None, size: int) -> Array:
+    if weights is not None and weights.dtype != bool:
+        return np.bincount(label, weights, size)
     if size == 1:  # as in segmentation, where spans are many
-        return np.array([len(label) if weights is None else weights.sum()])
-    return np.bincount(label, weights, size)
+        return np.array([len(label) if weights is None else np.count_nonzero(weights)])
+    return np.bincount(label if weights is None else label.compress(weights), minlength=size)

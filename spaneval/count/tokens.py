@@ -6,7 +6,8 @@ from spaneval.align.axis import Intervals, Pair, Placement
 from spaneval.core.arrays import Bools, Ints, where
 from spaneval.core.block import Block
 from spaneval.core.counts import Counts
-from spaneval.core.tags import SKIPPED, TagTable
+from spaneval.core.meanings import SKIPPED
+from spaneval.core.tags import TagTable
 
 Kept = tuple[Ints | None, Ints | None]  # each side's scored positions; None for all
 
@@ -49,12 +50,15 @@ def first_unpaired(pair: Pair, kept: Kept) -> tuple[int, int] | None:
 
 def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> Counts:
     """How many paired tags mean the same."""
-    gold, pred = (
-        table.meaning.take(side.block.tags if positions is None else side.block.tags[positions])
-        for side, positions, table in zip((pair.gold, pair.pred), kept, tables, strict=True)
-        if side.block.tags is not None
-    )
-    return Counts(len(gold), len(pred), int(np.count_nonzero(gold == pred)))
+    gold, pred = pair.gold.block.tags, pair.pred.block.tags
+    assert gold is not None and pred is not None
+    gold, pred = gold if kept[0] is None else gold[kept[0]], pred if kept[1] is None else pred[kept[1]]
+    size = len(gold)
+    if tables[0].outside and tables[1].outside:  # most pairs are O and O
+        marked = where((gold != tables[0].outside[0]) | (pred != tables[1].outside[0]))
+        gold, pred = gold.take(marked), pred.take(marked)
+    differing = np.count_nonzero(tables[0].identity.take(gold) != tables[1].identity.take(pred))
+    return Counts(size, size, size - int(differing))
 
 
 def _extents(side: Placement, positions: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 """Tags from memory: lists of strings, or label ids and logits with `id2label`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import count
 from operator import iadd, itemgetter
@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Bools, Floats, Ints, offsets_of
+from spaneval.core.arrays import Array, Floats, Ints, offsets_of, where
 from spaneval.core.block import GOLD, PRED, SIDES, Block, Origin, Source
 from spaneval.core.errors import InputError, counted, quoted
+from spaneval.readers.label_ids import IGNORED_ID, BadId, IdTable
 from spaneval.readers.objects import as_array, as_sentences, batches
 
-IGNORED_ID = -100  # PyTorch's ignore_index, which Hugging Face gives to padding and later word pieces
 _ORIGINS = Origin(SIDES[GOLD]), Origin(SIDES[PRED])
 _FEW = 4096  # tags looked up at a time, so that they are still in the cache
 
@@ -41,10 +41,29 @@ def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
         raise InputError("id2label was given, but both sides hold tags already; drop it")
     if gold_tags.values.ndim > 1:
         raise InputError("gold must be label ids, not logits; gold comes first")
-    ids, names = _label_table(id2label)
-    kept = None if gold_tags.names is not None else (gold_tags.values != IGNORED_ID).nonzero()[0]
-    gold_tags, pred_tags = (_named(tags, side, kept, ids, names) for side, tags in enumerate((gold_tags, pred_tags)))
-    return source_of(gold_tags, GOLD), source_of(pred_tags, PRED)
+    return _from_ids((gold_tags, pred_tags), IdTable(id2label))
+
+
+def _from_ids(sides: tuple[Tags, Tags], table: IdTable) -> tuple[Source, Source]:
+    """A batch at a time, which keeps the padded arrays' copies small."""
+    gold = sides[GOLD]
+    blocks: tuple[list[Block], list[Block]] = [], []
+    for first, stop in batches(gold.offsets):
+        start, end = int(gold.offsets[first]), int(gold.offsets[stop])
+        kept = where(gold.values[start:end] != IGNORED_ID) if gold.names is None else np.arange(end - start)
+        sentences = kept.searchsorted(gold.offsets[first:stop] - start)
+        for side, tags in enumerate(sides):
+            values = tags.values[start:end].take(kept, axis=0)
+            try:
+                values = table.indices(values) if tags.names is None else values
+            except BadId as bad:
+                raise InputError(bad.problem, tags.place(side, start + int(kept[bad.at]))) from None
+            blocks[side].append(Block(_ORIGINS[side], len(kept), sentences, tags=values))
+    gold_source, pred_source = (
+        Source(_ORIGINS[side], "tags", iter(blocks[side]), table.names if tags.names is None else tags.names)
+        for side, tags in enumerate(sides)
+    )
+    return gold_source, pred_source
 
 
 def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Ints, list[Any]]:
@@ -56,7 +75,7 @@ def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Int
         items: list[Any] = reduce(iadd, sentences[first : first + step], [])
         # One itemgetter is the quickest way that Python has to look up many keys.
         found = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
-        parts.append(np.frombuffer(bytes(found), np.uint8) if len(numbers) <= 256 else np.array(found, np.int32))
+        parts.append(np.frombuffer(bytearray(found), np.uint8) if len(numbers) <= 256 else np.array(found, np.int32))
     return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint8), *parts]), list(numbers)
 
 
@@ -109,51 +128,6 @@ def check_lengths(gold: Ints, pred: Ints) -> None:
             f"{pred[end] - pred[end - 1]:,}. Tags pair by position; if the model cut the sentence short, pad it with O",
             f"sentence {end}",
         )
-
-
-def _label_table(id2label: Any) -> tuple[Ints | None, list[str]]:
-    """The ids in order (None if they count up from 0), and their tags."""
-    try:
-        pairs = id2label.items() if isinstance(id2label, Mapping) else enumerate(id2label)
-        table = sorted((int(key), name) for key, name in pairs)  # a config read from JSON has keys like "0"
-    except (TypeError, ValueError):
-        table = []
-    if not table or isinstance(id2label, str | set) or not all(isinstance(name, str) for _, name in table):
-        raise InputError(f"id2label must be a list of tags, or a dict from id to tag, not {quoted(id2label)}")
-    ids = [key for key, _ in table]
-    return None if ids == list(range(len(ids))) else np.array(ids), [name for _, name in table]
-
-
-def _named(tags: Tags, side: int, kept: Ints | None, ids: Ints | None, names: list[str]) -> Tags:
-    """The kept positions, as indices into names."""
-    values = tags.values if kept is None else tags.values.take(kept, axis=0)
-    offsets = tags.offsets if kept is None else kept.searchsorted(tags.offsets)
-    if tags.names is not None:
-        return Tags(values, offsets, tags.names)
-
-    def refuse(faulty: Bools, problem: str) -> None:
-        if faulty.any():
-            at = int(faulty.argmax())
-            raise InputError(problem.format(values[at]), tags.place(side, at if kept is None else int(kept[at])))
-
-    if values.ndim > 1:
-        if values.shape[1:] != (size := len(names) if ids is None else int(ids[-1]) + 1,):
-            raise InputError(
-                f"each token has logits of shape {values.shape[1:]}, but id2label has {size} ids", SIDES[side]
-            )
-        best = values.argmax(axis=1)
-        refuse(np.isnan(values[np.arange(len(best)), best]), "the logits hold NaN, so they name no label")
-        values = best
-    elif values.dtype.kind == "f":
-        refuse(values % 1 != 0, "{} is not a label id; logits need a row for each token")
-    unknown = "the id {} is not in id2label" + " (-100 is skipped only where gold has it)" * (side == PRED)
-    if ids is not None:
-        found = ids.searchsorted(values)
-        refuse(ids.take(found, mode="clip") != values, unknown)
-        values = found
-    elif len(values) and (values.min() < 0 or values.max() >= len(names)):
-        refuse((values < 0) | (values >= len(names)), unknown)
-    return Tags(values.astype(np.min_scalar_type(len(names))), offsets, names)
 
 
 def source_of(tags: Tags, side: int, scores: Floats | None = None, weights: Floats | None = None) -> Source:

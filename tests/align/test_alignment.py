@@ -192,6 +192,7 @@ def test_an_unrelated_stretch_earns_nothing(score):
         ("Bank/B-O of/I-O Oslo/I-O", "Bank/B-O Oslo/I-O", (1, 0, 0), True),
         ("on Tuesday Turku/B-L won", "on Turkuu/B-L won", (1, 0, 0), True),
         ("to Turku/B-L really fast", "to Turk/B-L fast", (1, 0, 0), True),
+        ("see u/B-P you", "see you/B-P your", (1, 0, 0), True),
         ("really Ana/B-P", "Ana/B-P left", (1, 0, 0), True),
         ("STRAßE/B-L ﬁn Zoe\u0308/B-P ３", "strasse/B-L fin Zoë/B-P 3", (2, 0, 0), False),
         ("ab😀/B-P x", "ab/B-P [UNK] x", (0, 1, 1), True),

@@ -7,35 +7,18 @@ pred   thesoldierwasslain..whenanotheravalanchehit
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
 
-from spaneval.core.arrays import Ints
+from spaneval.align.compared import RUN, Anchors
 
-RUN = 12  # the shortest anchor
 UNRELATED = 400  # a stretch longer than this on both sides, with no anchor, is not the same text
 WINDOW = 4096  # characters diffed at a time: time is the window's length times its differences
 _PROBE = 2 * RUN
 _CHECKED = 300
 
 _Place: TypeAlias = tuple[str, int]
-
-
-class Anchors(NamedTuple):
-    gold: Ints
-    pred: Ints
-    length: Ints
-
-    @classmethod
-    def of(cls, runs: list[list[int]]) -> "Anchors":
-        return cls(*np.array(runs, np.intp).reshape(-1, 3).T)
-
-    def ends(self) -> tuple[int, int]:
-        """Where the last one ends, on each side."""
-        if not len(self.length):
-            return 0, 0
-        return int(self.gold[-1] + self.length[-1]), int(self.pred[-1] + self.length[-1])
 
 
 def find_anchors(gold: str, pred: str, whole: tuple[bool, bool], reach: int) -> Anchors:
@@ -58,8 +41,6 @@ def find_anchors(gold: str, pred: str, whole: tuple[bool, bool], reach: int) -> 
 
 def _in_window(gold: str, pred: str, at_gold: int, at_pred: int) -> list[list[int]]:
     """The anchors of the next window, up to the first long stretch without one."""
-    from rapidfuzz.distance import Levenshtein
-
     left = len(gold) - at_gold, len(pred) - at_pred
     # Against a much longer text, a short one would be matched letter by letter all over it.
     size = min(WINDOW, min(left) + WINDOW // 4)
@@ -103,8 +84,6 @@ def _meeting(gold: _Place, pred: _Place, near: int, far: int, probe: int) -> tup
 
 
 def _probes_found(searched: _Place, probed: _Place, near: int, far: int, size: int) -> Iterator[tuple[int, int]]:
-    from rapidfuzz.distance import LCSseq
-
     (text, start), (other, other_start) = searched, probed
     starts = range(other_start, min(other_start + near, len(other) - size + 1), max(size - RUN, 1))
     probes = {other[at : at + size]: at for at in reversed(starts)}

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spaneval.align.anchors import UNRELATED
 from spaneval.align.compared import Compared
-from spaneval.align.edits import Extents
-from spaneval.align.missing import lone_sentences
+from spaneval.align.edits.anchors import UNRELATED
+from spaneval.align.edits.missing import lone_sentences
+from spaneval.align.edits.stretches import Extents
 from spaneval.core.arrays import Ints
 from spaneval.core.errors import InputError
 from spaneval.core.remarks import Remarks

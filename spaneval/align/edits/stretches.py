@@ -6,12 +6,16 @@ opposite each other. Either may be empty. Everything between two differences is 
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from itertools import pairwise
+from operator import ne
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from spaneval.align.anchors import UNRELATED, Anchors
+from spaneval.align.compared import Anchors, Wording
+from spaneval.align.edits.anchors import UNRELATED
 from spaneval.core.arrays import Ints, index_in, ranges, where
 
 # Gold's start and end, then the prediction's.
@@ -19,13 +23,6 @@ Extents: TypeAlias = tuple[int, int, int, int]
 
 _SHORTEST_MATCH = 3  # characters; shorter matches inside different words are chance
 _MOST_COMPARISONS = 1_000_000
-
-
-class Wording(NamedTuple):
-    """One side's folded text and the offsets, each once, at which its words start and end."""
-
-    text: str
-    bounds: Ints
 
 
 class _Words(NamedTuple):
@@ -80,8 +77,6 @@ def _between_anchors(gold: Wording, pred: Wording, anchors: Anchors) -> Ints:
 
 
 def _without_equal_ends(gold: _Words, pred: _Words) -> Extents:
-    from rapidfuzz.distance import Postfix, Prefix
-
     gold_start, gold_end, pred_start, pred_end = (gold.bounds[0], gold.bounds[-1], pred.bounds[0], pred.bounds[-1])
     same = Prefix.similarity(gold.text[gold_start:gold_end], pred.text[pred_start:pred_end])
     if head := next(_whole_words(gold, pred, [(gold_start, pred_start, same)]), None):
@@ -112,8 +107,7 @@ def _around(matches: Iterable[Extents], within: Extents) -> Iterator[Extents]:
 
 
 def _by_words(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]:
-    from rapidfuzz.distance import LCSseq
-
+    """The reading that explains most characters wins; of equals, one word for one."""
     gold_start, gold_end, pred_start, pred_end = stretch
     gold_text, pred_text = gold.text[gold_start:gold_end], pred.text[pred_start:pred_end]
     if gold_text == pred_text:
@@ -123,35 +117,49 @@ def _by_words(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]
         yield stretch
         return
     gold_words, pred_words = gold.words(gold_bounds), pred.words(pred_bounds)
-    one_for_one = []
-    if len(gold_words) == len(pred_words):
-        one_for_one = [
-            (*ours, *theirs) for ours, theirs in zip(pairwise(gold_bounds), pairwise(pred_bounds), strict=True)
-        ]
-    same_place = [
-        pair for pair, ours, theirs in zip(one_for_one, gold_words, pred_words, strict=False) if ours == theirs
-    ]
-    numbers: dict[str, int] = {}  # rapidfuzz would compare words by their hashes
-    numbered = ([numbers.setdefault(word, len(numbers)) for word in words] for words in (gold_words, pred_words))
-    same_words = [
-        (gold_bounds[ours], gold_bounds[ours + count], pred_bounds[theirs], pred_bounds[theirs + count])
-        for ours, theirs, count in LCSseq.editops(*numbered).as_matching_blocks()
-        if count
-    ]
-    runs = LCSseq.editops(gold_text, pred_text).as_matching_blocks()
-    same_text = list(_whole_words(gold, pred, ((gold_start + a, pred_start + b, size) for a, b, size in runs)))
-    # The reading that explains most characters wins; of equals, the plainest.
-    if best := max(same_place, same_words, same_text, key=lambda found: sum(end - start for start, end, _, _ in found)):
-        for rest in _around(best, stretch):
+    matches = max(
+        _same_words(gold_words, pred_words, gold_bounds, pred_bounds), _same_text(gold, pred, stretch), key=_matched
+    )
+    if len(gold_words) == len(pred_words) and sum(map(_likeness, gold_words, pred_words)) >= _matched(matches):
+        pairs = zip(pairwise(gold_bounds), pairwise(pred_bounds), map(ne, gold_words, pred_words), strict=True)
+        yield from ((*ours, *theirs) for ours, theirs, rewritten in pairs if rewritten)
+    elif matches:
+        for rest in _around(matches, stretch):
             yield from _by_words(gold, pred, rest)
     else:
-        yield from one_for_one or _merged(_by_characters(gold, pred, stretch))
+        yield from _merged(_by_characters(gold, pred, stretch))
+
+
+def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[Extents]:
+    numbers: dict[str, int] = {}  # rapidfuzz would compare words by their hashes
+    gold_numbers, pred_numbers = ([numbers.setdefault(word, len(numbers)) for word in words] for words in (gold, pred))
+    return [
+        (gold_bounds[ours], gold_bounds[ours + count], pred_bounds[theirs], pred_bounds[theirs + count])
+        for ours, theirs, count in LCSseq.editops(gold_numbers, pred_numbers).as_matching_blocks()
+        if count
+    ]
+
+
+def _same_text(gold: _Words, pred: _Words, stretch: Extents) -> list[Extents]:
+    """Like `_same_words`, but the words may be cut differently."""
+    gold_start, gold_end, pred_start, pred_end = stretch
+    runs = LCSseq.editops(gold.text[gold_start:gold_end], pred.text[pred_start:pred_end]).as_matching_blocks()
+    shifted = ((gold_start + ours, pred_start + theirs, size) for ours, theirs, size in runs if size)
+    return list(_whole_words(gold, pred, shifted))
+
+
+def _matched(matches: list[Extents]) -> int:
+    return sum(end - start for start, end, _, _ in matches)
+
+
+def _likeness(gold: str, pred: str) -> int:
+    """The characters that two words share, if these are too many to be chance."""
+    shared = len(gold) if gold == pred else LCSseq.similarity(gold, pred)
+    return shared if 4 * shared >= len(gold) + len(pred) else 0
 
 
 def _by_characters(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]:
     """A stretch with no word in common. Longest matches go first, as they are the least likely to be chance."""
-    from difflib import SequenceMatcher
-
     gold_start, gold_end, pred_start, pred_end = stretch
     matches: list[Extents] = []
     if (gold_end - gold_start) * (pred_end - pred_start) <= _MOST_COMPARISONS:

@@ -1,0 +1,129 @@
+"""What a tag or label means under the options: --map first, then --only, --ignore and --unlabeled."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from spaneval.core.block import GOLD
+from spaneval.core.errors import quoted
+from spaneval.core.schemes import OUTSIDE, PREFIXES, S, parse_tag
+from spaneval.core.settings import Settings
+
+# In place of a label's key: no span, as for O; a position that --skip drops; a name that means nothing.
+LEFT_OUT, SKIPPED, REFUSED = -1, -2, -3
+_MOST_REMEMBERED = 20_000
+
+
+class Meaning(NamedTuple):
+    key: str | int  # what tells its label from others, or one of the three above
+    name: str = ""  # the label's name in results; for REFUSED, the problem
+    spelling: str = ""  # the label after --map
+    written: str = ""  # the label before --map
+    letter: str = ""
+    prefix: int = S
+    # Tags continue each other only within a family, so two labels that are mapped to one still make two spans.
+    family: tuple[str, str] | None = None
+
+
+class _Rules(NamedTuple):
+    task: str
+    fold_case: bool
+    prefixed: bool
+    gold: bool
+    runs: bool
+    suffix: bool
+    skip: tuple[str, ...]
+    label_map: tuple[tuple[str, str], ...]
+    only: tuple[str, ...]
+    ignore: tuple[str, ...]
+    unlabeled: bool
+    decided: str | None  # the positive class, where a threshold decides it
+
+
+class Meanings(dict[str, Meaning]):
+    """By name, each worked out when it is first asked for."""
+
+    def __init__(self, rules: _Rules) -> None:
+        self._rules = rules
+        self._renames = dict(rules.label_map)
+        self._only, self._ignore = set(map(self._key, rules.only)), set(map(self._key, rules.ignore))
+
+    def __missing__(self, name: str) -> Meaning:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        meaning = self[name] = self._of_name(name)
+        return meaning
+
+    def of_label(self, label: str, letter: str = "S") -> Meaning:
+        rules = self._rules
+        name = spelling = self._renames.get(label, label)
+        unwanted = self._key(name) in self._ignore or (self._only and self._key(name) not in self._only)
+        if unwanted or (label != name == OUTSIDE and rules.task != "labels"):
+            return Meaning(LEFT_OUT, "", spelling, label)
+        if rules.task == "words":
+            name = "word"
+        elif rules.unlabeled or not name:
+            name = "span"
+        elif rules.decided is not None and self._key(name) != self._key(rules.decided):
+            name = f"not {rules.decided}"  # a threshold says only whether an item is positive
+        key = self._key(name)
+        return Meaning(key, name, spelling, label, letter, PREFIXES[letter], (self._key(label), key))
+
+    def _key(self, label: str) -> str:
+        return label.casefold() if self._rules.fold_case else label
+
+    def _of_name(self, name: str) -> Meaning:
+        rules = self._rules
+        if rules.gold and name in rules.skip:
+            return Meaning(SKIPPED)
+        if not rules.prefixed:
+            return self.of_label(name)
+        tag = self._renames.get(name, name)
+        if rules.runs and tag != OUTSIDE:  # a bare label is renamed like any other, once its run is decoded
+            tag = name
+        parsed = parse_tag(tag, rules.suffix, rules.runs)
+        if parsed is None:
+            return Meaning(REFUSED, self._not_a_tag(tag))
+        letter, label = parsed
+        return Meaning(LEFT_OUT) if letter == OUTSIDE else self.of_label(label, letter)
+
+    def _not_a_tag(self, tag: str) -> str:
+        suffix = self._rules.suffix
+        example = "PER-B" if suffix else "B-PER"
+        found = f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like {example}."
+        if parse_tag(tag, not suffix):
+            return f"{found} {'Drop --suffix' if suffix else 'For tags like PER-B, add --suffix'}"
+        word = tag if tag.isprintable() and 0 < len(tag) < 30 else "TAG"
+        if tag in self._rules.skip:
+            return f"{quoted(tag)} is predicted where gold has another tag, so --skip keeps it. Add --map {word}=O"
+        ways_out = {
+            "--scheme io": "each run of one label is a span",
+            "--task labels": "each token has one label, like a part of speech",
+            f"--skip {word}": "leave out the tokens where gold has it",
+            f"--map {word}=O": "it means O",
+        }
+        width = max(map(len, ways_out))
+        return f"{found} Say what it means:" + "".join(f"\n  {way:{width}}  {why}" for way, why in ways_out.items())
+
+
+# A training loop scores batch after batch with the same few tags, and parsing them would be half of each call.
+_remembered = lru_cache(maxsize=16)(Meanings)
+
+
+def meanings(settings: Settings, task: str, side: int, fold_case: bool, prefixed: bool) -> Meanings:
+    """Where names are not `prefixed` tags, each is a whole label."""
+    return _remembered(
+        _Rules(
+            task,
+            fold_case,
+            prefixed,
+            side == GOLD,
+            settings.scheme[side] == "io",
+            settings.suffix,
+            settings.skip,
+            settings.label_map,
+            settings.only,
+            settings.ignore,
+            settings.unlabeled,
+            None if settings.threshold is None else settings.positive,
+        )
+    )
