@@ -8,6 +8,7 @@ from spaneval.cli.output import complain, write
 from spaneval.compat.conlleval import score
 from spaneval.compat.conlleval.reading import Dialect
 from spaneval.compat.conlleval.report import latex_report, text_report
+from spaneval.core.block import GOLD
 from spaneval.core.schemes import OUTSIDE
 from spaneval.readers.stream import STANDARD_INPUT
 
@@ -24,7 +25,7 @@ def command(
     file: Annotated[
         str,
         typer.Argument(
-            metavar="[FILE]",
+            metavar="FILE",
             help="A token a line, ending in gold's tag and the predicted one. Leave it out for standard input.",
             show_default=False,
         ),
@@ -39,7 +40,7 @@ def command(
     ] = " ",
     outside: Annotated[str, typer.Option("-o", metavar="TAG", help="The tag of tokens in no chunk.")] = OUTSIDE,
     encoding: Annotated[
-        str, typer.Option(metavar="CODEC", help="Any Python codec. It matters only for the tags.")
+        str, typer.Option(metavar="CODEC", help="Any Python codec. Tokens may be any bytes.")
     ] = "utf-8",
 ) -> None:
     """A stand-in for conlleval.pl: its input, flags and output."""
@@ -47,4 +48,6 @@ def command(
     write(latex_report(summary) if latex else text_report(summary))
     notes = [note.message for note in summary.notes if note.code != "unknown-label"]  # the user named no label
     if notes:
-        complain("\n".join([*notes, "These options belong to `spaneval score`, which reads the same file."]))
+        complain("\n".join([*notes, "These options belong to `spaneval score`."]))
+    if not summary.tally.readings[GOLD].tokens:
+        complain("the input has no tokens")

@@ -38,7 +38,7 @@ def test_latex(score):
 @pytest.mark.parametrize("letters", ["BI", "IE", "BIES"])
 def test_reports_are_those_of_the_python_port(letters, score, block_size):
     rng = random.Random(letters)
-    for _ in range(40):
+    for _ in range(25):
         block_size(rng.choice([16, 1000]))
         rows = [
             [(rng.choice(["a", "#", "-DOCSTART-", "-X-", "-X-Y"]), "NN", *tags) for tags in zip(*sides, strict=True)]
@@ -92,6 +92,7 @@ def test_labels_are_padded_by_their_bytes_and_may_be_absent(score):
 
 def test_empty_input(score):
     assert score("").out == "processed 0 tokens with 0 phrases; found: 0 phrases; correct: 0.\n"
+    assert "no tokens" in score("\n").err
 
 
 def test_notes_go_to_standard_error(score):

@@ -1,0 +1,28 @@
+import pytest
+
+from tests.recipes.page import needs, run_recipe
+from tests.support import counts
+
+spacy = needs("spacy")
+
+
+def test_entities_and_span_groups(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    nlp = spacy.blank("en")
+    found = {"Ana": "PER", "Bank of Lyon": "ORG", "Lyon": "LOC", "Orta": "LOC"}
+    patterns = [{"pattern": text, "label": label} for text, label in found.items()]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    nlp.add_pipe("span_ruler", config={"spans_key": "sc"}).add_patterns(patterns)
+
+    # Gold has "Lake Orta" as one token, which the pipeline does not.
+    words = ["Ana", "left", "Bank", "of", "Lyon", "for", "Lake Orta"]
+    doc = spacy.tokens.Doc(nlp.vocab, words, ents=["B-PER", "O", "B-ORG", "I-ORG", "I-ORG", "O", "B-LOC"])
+    doc.spans["sc"] = [*doc.ents, spacy.tokens.Span(doc, 4, 5, "LOC")]
+    plain = nlp("Nothing here")
+    spacy.tokens.DocBin(docs=[doc, plain]).to_disk("dev.spacy")
+
+    names = run_recipe("spaCy", nlp=nlp)
+    assert counts(names["entities"]) == (2, 1, 1)
+    assert counts(names["groups"]) == (3, 1, 1)
+    examples = map(spacy.training.Example, names["pred"], names["gold"])
+    assert names["entities"].f1 == pytest.approx(spacy.scorer.get_ner_prf(examples)["ents_f"])
