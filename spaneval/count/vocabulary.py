@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from spaneval.align.axis import Placement
 from spaneval.align.feed import Feed
+from spaneval.core.arrays import where
 from spaneval.core.block import GOLD, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.labels import Labels
@@ -20,7 +21,11 @@ def items_of(block: Block, spans: Spans) -> list[str]:
     codes, offsets = block.text.characters()
     text = as_string(codes)
     bounds = zip(offsets[spans.first].tolist(), offsets[spans.stop].tolist(), strict=True)
-    return [text[start:end] for start, end in bounds]
+    items = [text[start:end] for start, end in bounds]
+    if block.parts is not None and spans.shape is not None:  # the words of multiword tokens
+        for word in where(spans.shape.astype(bool)).tolist():
+            items[word] = "".join(spans.shape[word].split())
+    return items
 
 
 def items_in(training: Source, task: str, settings: Settings) -> Iterator[str]:
@@ -29,4 +34,7 @@ def items_in(training: Source, task: str, settings: Settings) -> Iterator[str]:
     extractor = Extractor(feed, GOLD, task, Labels(settings, task, fold_case=False), settings)
     for block in feed.alone():
         extractor.update()
-        yield from items_of(block, extractor.spans(Placement(block), unskipped(block, extractor.table)))
+        spans = extractor.spans(Placement(block), unskipped(block, extractor.table))
+        yield from items_of(block, spans if block.parts is None else spans[block.parts.take(spans.first) == 0])
+    for analysis in training.analyses or ():
+        yield from ("".join(form.split()) for form, _ in analysis)

@@ -1,28 +1,57 @@
-"""The scores that go with word segmentation: boundaries, sentences and parts of speech."""
+"""The scores that go with word segmentation: boundaries, sentences, surface tokens and parts of speech."""
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from spaneval.align.axis import Pair, Placement
 from spaneval.core.arrays import Ints, distinct, index_in, where
-from spaneval.core.block import Source
+from spaneval.core.block import GOLD, PRED, Source
 from spaneval.core.counts import Counts
-from spaneval.core.matched import Side
+from spaneval.core.errors import InputError
+from spaneval.core.matched import Credit, Side
+from spaneval.core.schemes import parse_tag
 from spaneval.core.settings import Settings
+from spaneval.count.multiword import Words, pairs_by_form, words_of
 from spaneval.match.strict import twins
 
 
 class WordScores:
     def __init__(self, gold: Source, pred: Source, settings: Settings) -> None:
-        self._tagged = gold.tagged and pred.tagged
+        self._sources, self._settings = (gold, pred), settings
+        self._tags = _PartsOfSpeech(gold, pred, settings.suffix)
         self._in_step = True  # whether the sentences now open started together
 
     def score(self, pair: Pair, gold: Side, pred: Side) -> tuple[Side, Side, dict[str, Counts]]:
         """From the matched tokens: the matched words, and the other scores by name."""
         gold_ends, pred_ends = self._sentence_ends(pair.gold), self._sentence_ends(pair.pred)
-        others = {"boundaries": _boundaries(gold, pred, gold_ends), "sentences": self._sentences(gold_ends, pred_ends)}
-        if self._tagged:
-            others["tagged"] = _tagged(gold, pred)
+        no_boundaries = pair.measured(gold_ends) if self._settings.needs_lengths else gold_ends
+        others = {
+            "boundaries": _boundaries(gold, pred, no_boundaries),
+            "sentences": self._sentences(gold_ends, pred_ends),
+        }
+        if any(source.analyses is not None for source in self._sources):
+            worths = gold.credit.total_worth(), pred.credit.total_worth()
+            others["tokens"] = Counts.of(*worths, gold.credit.earned.sum())
+        words, right = None, None
+        if any(side.block.parts is not None and side.block.parts.any() for side in (gold, pred)):
+            self._check_strict(gold, pred)
+            words = words_of(gold, self._sources[GOLD].analyses), words_of(pred, self._sources[PRED].analyses)
+            right = _right_words(gold, pred, words)
+            gold, pred = map(_credited, (gold, pred), words, right)
+        if self._tags.known:
+            others["tagged"] = self._tags.counts((gold, pred), words, right or _right_tokens(gold, pred))
         return gold, pred, others
+
+    def _check_strict(self, gold: Side, pred: Side) -> None:
+        for block in (gold.block, pred.block):
+            if self._settings.match != "strict" and block.parts is not None and block.parts.any():
+                raise InputError(
+                    "the words of this multiword token have no place in the text, "
+                    f"which --match {self._settings.match} needs; drop the option",
+                    block.place(int(where(block.parts)[0])),
+                )
 
     @staticmethod
     def _sentence_ends(side: Placement) -> Ints:
@@ -50,15 +79,61 @@ def _boundaries(gold: Side, pred: Side, sentence_ends: Ints) -> Counts:
     return Counts(*(int(np.count_nonzero(places)) for places in (in_gold, in_pred, in_gold & in_pred)))
 
 
-def _tagged(gold: Side, pred: Side) -> Counts:
-    """Words that are right and have gold's part of speech."""
+def _right_tokens(gold: Side, pred: Side) -> tuple[Ints, Ints]:
     in_gold, in_pred = twins(gold.spans, pred.spans)
     right = where(gold.credit.earned[in_gold])
-    gold_tags, pred_tags = (
-        side.block.tags[side.spans.first[spans[right]]]
-        for side, spans in ((gold, in_gold), (pred, in_pred))
-        if side.block.tags is not None
-    )
-    numbers = {name: number for number, name in enumerate(gold.names)}
-    as_gold = np.array([numbers.get(name, -1) for name in pred.names], np.intp)
-    return Counts(len(gold.spans), len(pred.spans), int(np.count_nonzero(as_gold[pred_tags] == gold_tags)))
+    return in_gold[right], in_pred[right]
+
+
+def _right_words(gold: Side, pred: Side, words: tuple[Words, Words]) -> tuple[Ints, Ints]:
+    """The indices of the words that pair: by form where there are multiword tokens, and elsewhere by place."""
+    in_gold, in_pred = twins(gold.spans, pred.spans)
+    text = pred.block.text or gold.block.text  # tags with no tokens of their own pair with gold's by position
+    blocks = replace(gold.block, text=gold.block.text or text), replace(pred.block, text=text)
+    gold_formed, pred_formed = pairs_by_form(words, (in_gold, in_pred), blocks)
+    plain = where(gold.credit.earned[in_gold] & ~words[GOLD].multiword[in_gold] & ~words[PRED].multiword[in_pred])
+    gold_placed, pred_placed = words[GOLD].offsets[in_gold[plain]], words[PRED].offsets[in_pred[plain]]
+    # Only where a side's words overlap each other can one of these have paired by form as well.
+    once = ~np.isin(gold_formed, gold_placed) & ~np.isin(pred_formed, pred_placed)
+    return np.append(gold_placed, gold_formed[once]), np.append(pred_placed, pred_formed[once])
+
+
+def _credited(tokens: Side, words: Words, right: Ints) -> Side:
+    earned = np.zeros(len(words.spans), bool)
+    earned[right] = True
+    return tokens._replace(spans=words.spans, credit=Credit(earned))
+
+
+class _PartsOfSpeech:
+    """Of tagged words, or the labels of tags like B-NN that cut the text into words."""
+
+    def __init__(self, gold: Source, pred: Source, suffix: bool) -> None:
+        self._sources, self._suffix = (gold, pred), suffix
+        self._numbers: dict[str, int] = {}
+        self._by_name: tuple[list[int], list[int]] = [], []
+        self.known = all(source.tagged or self._labels_words(source) for source in self._sources)
+
+    def counts(self, sides: tuple[Side, Side], words: tuple[Words, Words] | None, right: tuple[Ints, Ints]) -> Counts:
+        """Words that are right and have gold's part of speech."""
+        gold, pred = (self._of_words(side, sides[side], words and words[side]) for side in (GOLD, PRED))
+        return Counts(len(gold), len(pred), int(np.count_nonzero(gold[right[GOLD]] == pred[right[PRED]])))
+
+    def _of_words(self, side: int, matched: Side, words: Words | None) -> Ints:
+        assert matched.block.tags is not None
+        source, by_name = self._sources[side], self._by_name[side]
+        new = source.names[len(by_name) :]
+        by_name += self._numbered(new if source.tagged else map(self._label, new))
+        numbers = np.array(by_name, np.intp).take(matched.block.tags.take(matched.spans.first))
+        if words:
+            numbers[words.inner] = self._numbered(words.inner_tags)
+        return numbers
+
+    def _numbered(self, tags: Iterable[str]) -> list[int]:
+        return [self._numbers.setdefault(tag, len(self._numbers)) for tag in tags]
+
+    def _labels_words(self, source: Source) -> bool:
+        return source.kind == "tags" and bool(source.names) and all(map(self._label, source.names))
+
+    def _label(self, tag: str) -> str:
+        _, label = parse_tag(tag, self._suffix) or ("", "")
+        return label

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,16 @@ from spaneval.core.arrays import Ints, changes, distinct, where
 from spaneval.core.block import Block, Origin, Source
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.text import Text, code_points, is_space
+from spaneval.readers import columns
 from spaneval.readers.request import FILE_OPTIONS, Request
 
 WHITESPACE = "space"
+WORD_OPTIONS = (*FILE_OPTIONS, "separator")
 _MARKS = "|/"
+_WIDEST_ROW = 4
+_CAPITALS = re.compile(r"[A-Z][A-Z0-9$+_-]{0,15}")
+_SMALL_LETTERS = re.compile(r"[A-Za-z][a-z]{0,6}[0-9]?")
+_LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _TAGGED_ROW = re.compile(r".{1,50}?[\s,;|:]+(O|[BIESLUM][-_]\S+)\s*")
 
 
@@ -27,18 +34,42 @@ def read(request: Request, named: bool) -> list[Source] | None:
             file.origin.name,
         )
     separator = choose_separator(request.option("separator"), lines)
-    widths = Counter(len(line.split()) for line in lines)
-    regular = separator == WHITESPACE and len(lines) > 1 and max(widths.values()) >= 0.9 * len(lines)
-    word_a_line = regular and widths.most_common(1)[0][0] == 1
-    between = (
-        "a word a line"
-        if word_a_line
-        else f"{'spaces' if separator == WHITESPACE else quoted(separator)} between words"
-    )
-    source = Source(file.origin, "words", _blocks(request, separator, word_a_line), [], f"segmented text, {between}")
-    source.options = (*FILE_OPTIONS, "separator")
+    rows = [line.split() for line in lines]
+    width, times = Counter(map(len, rows)).most_common(1)[0]
+    if not named and 1 < width <= _WIDEST_ROW and times >= 0.75 * len(rows) > 1 and _end_in_tags(rows, width):
+        return [_words_with_tags(request)]
+    regular = separator == WHITESPACE and len(rows) > 1 and times >= 0.9 * len(rows)
+    word_a_line = regular and width == 1
+    between = "spaces" if separator == WHITESPACE else quoted(separator)
+    description = f"segmented text, {'a word a line' if word_a_line else f'{between} between words'}"
+    source = Source(file.origin, "words", _blocks(request, separator, word_a_line), [], description, WORD_OPTIONS)
     source.doubtful = regular and not named and request.settings.task == "auto"
     return [source]
+
+
+def is_part_of_speech(tag: str, word: str) -> bool:
+    """Whether the tag could hardly be one more word: it has another letter case, or another script."""
+    if _CAPITALS.fullmatch(tag):
+        return not _CAPITALS.fullmatch(word)
+    return bool(_SMALL_LETTERS.fullmatch(tag)) and not word.isascii() and not _LATIN.search(word)
+
+
+def _end_in_tags(rows: list[list[str]], width: int) -> bool:
+    return 2 * sum(is_part_of_speech(row[-1], row[-2]) for row in rows if len(row) == width) > len(rows)
+
+
+def _words_with_tags(request: Request) -> Source:
+    """Rows of a word and its part of speech, whose tags must never count as words."""
+    if request.settings.task == "auto":
+        raise InputError(
+            "each line reads as a token and a tag with no prefix. If the tags are classes or parts of speech, add "
+            "--task labels; to score the tokens as words, --task words; if each run of one tag is a span, --scheme "
+            "io; if this is segmented text, --format words",
+            request.file.origin.name,
+        )
+    sources = columns.read(replace(request, settings=replace(request.settings, task="labels")), named=True)
+    assert sources is not None
+    return replace(sources[0], kind="words", tagged=True)
 
 
 def choose_separator(given: str, lines: list[str]) -> str:
@@ -61,11 +92,11 @@ def _blocks(request: Request, separator: str, word_a_line: bool) -> Iterator[Blo
     in_sentence = False
     for chunk in request.file.chunks():
         text, line_starts = split_words(chunk.data.decode(), separator)
-        words = np.diff(line_starts)
-        block = words_block(origin, text, line_starts)
-        block.lines = np.repeat(np.arange(chunk.line, chunk.line + len(words)), words)
+        block = lines_block(origin, text, line_starts, chunk.line)
         if word_a_line:  # an empty line ends a sentence
-            breaks = distinct(np.append(np.zeros(int(not in_sentence), int), line_starts[:-1][words == 0]))
+            breaks = distinct(
+                np.append(np.zeros(int(not in_sentence), int), line_starts[:-1][np.diff(line_starts) == 0])
+            )
             in_sentence = block.size not in breaks[-1:]
             block.sentences, block.closed = breaks[breaks < block.size], not in_sentence
         yield block
@@ -74,6 +105,13 @@ def _blocks(request: Request, separator: str, word_a_line: bool) -> Iterator[Blo
 def words_block(origin: Origin, text: Text, line_starts: Ints) -> Block:
     """Each line that has a word is a sentence."""
     return Block(origin, len(text), distinct(line_starts)[:-1], text)
+
+
+def lines_block(origin: Origin, text: Text, line_starts: Ints, first_line: int) -> Block:
+    """Likewise, for the lines of a file."""
+    block = words_block(origin, text, line_starts)
+    block.lines = np.repeat(np.arange(first_line, first_line + len(line_starts) - 1), np.diff(line_starts))
+    return block
 
 
 def split_words(lines: str, separator: str, line_end: str = "\n") -> tuple[Text, Ints]:
