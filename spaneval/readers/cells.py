@@ -1,17 +1,19 @@
 """Lines to cells, and cells to numbers, on the bytes of a whole chunk at once."""
 
+from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from spaneval.core import limits
-from spaneval.core.arrays import Array, Floats, Ints, where
+from spaneval.core.arrays import EMPTY, Array, Floats, Ints, where
 from spaneval.core.block import Origin
 from spaneval.core.errors import InputError
 from spaneval.core.text import PADDING, eight_bytes
 
 TAB, NEWLINE, SPACE = 9, 10, 32
+FOLD = 13  # stands for a line break within a table's cell; no chunk has a CR of its own
 _SLOT_BITS = 16
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -28,6 +30,10 @@ class Grid:
 
     def __init__(self, chunk: bytes, tabs: bool) -> None:
         self.raw = b"".join((b"\n", chunk, PADDING))  # so that every cell stands between two delimiters
+        self._folds = EMPTY
+        if FOLD in chunk:
+            self._folds = where(np.frombuffer(self.raw, np.uint8) == FOLD)
+            self.raw = self.raw.replace(b"\r", b" ")
         self.data = np.frombuffer(self.raw, np.uint8)
         body = self.data[: -len(PADDING)]
         delimiter = body <= (NEWLINE if tabs else SPACE)
@@ -62,10 +68,23 @@ class Grid:
     def extents(self, lines: Ints) -> list[tuple[int, int]]:
         return list(zip((self.line_bounds[lines] + 1).tolist(), self.line_bounds[lines + 1].tolist(), strict=True))
 
+    def numbers(self, lines: Ints, first: int) -> Ints:
+        """The numbers that these lines have in the file."""
+        if len(self._folds):
+            lines = lines + self._folds.searchsorted(self.line_bounds[lines])
+        return lines + first
+
+    def blank_in(self, column: int) -> Ints:
+        """The lines whose cell in this column starts and ends with a blank, or is empty."""
+        cells = self._first + column
+        lines = where(self.data[1:].take(self._before.take(cells, mode="clip")) <= SPACE)
+        return lines.compress(self.data.take(self._after.take(cells[lines], mode="clip") - 1) <= SPACE)
+
     def lines_holding(self, text: bytes) -> Ints:
+        """`text` may start with the newline before the line."""
         found, at = [], -1
         while (at := self.raw.find(text, at + 1)) >= 0:
-            found.append(at)
+            found.append(at + 1)
         return self.line_bounds.searchsorted(np.array(found, np.intp)) - 1
 
 
@@ -76,9 +95,9 @@ class Names:
     against that name's own words, so a collision costs time and never gives a wrong name.
     """
 
-    def __init__(self, origin: Origin) -> None:
+    def __init__(self, origin: Origin, spelling: Callable[[str], str] = str.strip) -> None:
         self.names: list[str] = []
-        self._origin = origin
+        self._origin, self._spelling = origin, spelling
         self._numbers: dict[bytes, int] = {}
         self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
         self._words = np.full((1, 1), np.iinfo(np.uint64).max)  # a column for each name
@@ -132,15 +151,27 @@ class Names:
             words = np.array(new, f"S{8 * size}").view("<u8").reshape(-1, size).T
             self._words = np.hstack([self._words[:, : len(self.names)], words])
             self._numbers.update(zip(new, count(len(self.names))))
-            self.names += (value.decode().strip() for value in new)
+            self.names += (self._spelling(value.decode()) for value in new)
+
+
+def trimmed(data: Array, cells: Cells) -> Cells:
+    """Without the spaces at their edges."""
+    spaced = (data.take(cells.starts) == SPACE) | (data.take(cells.ends - 1) == SPACE)
+    if not (spaced & (cells.starts < cells.ends)).any():
+        return cells
+    solid = where(data != SPACE)
+    starts = np.minimum(solid[solid.searchsorted(cells.starts)], cells.ends)
+    return Cells(starts, np.maximum(starts, solid[solid.searchsorted(cells.ends) - 1] + 1))
 
 
 def as_floats(data: Array, cells: Cells) -> Floats:
     """NaN where a cell is not a number. A decimal comma is a point."""
     lengths = np.where(cells.ends - cells.starts > 32, 0, cells.ends - cells.starts)
     values = _as_strings(_words(data, cells.starts, lengths, int(lengths.max(initial=0)) // 8 + 1))
+    characters = values.view(np.uint8)
+    characters[characters == ord(",")] = ord(".")
     try:
-        return values.astype(float)
+        return np.fromiter(map(float, values.tolist()), float, len(values))
     except ValueError:
         return np.array([as_float(value.decode()) for value in values.tolist()])
 

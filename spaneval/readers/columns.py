@@ -1,21 +1,34 @@
 """Column files, as in the CoNLL shared tasks: a token a line, and an empty line after each sentence."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import Ints, distinct, where
-from spaneval.core.block import PRED, Block, Source
+from spaneval.core import limits
+from spaneval.core.arrays import EMPTY, Ints, where
+from spaneval.core.block import GOLD, PRED, Block, Source
+from spaneval.core.errors import InputError
 from spaneval.core.text import Text
-from spaneval.readers.cells import NEWLINE, SPACE, Grid, Names, as_floats
-from spaneval.readers.layout import DOCUMENT_MARK, Layout, find_layout
-from spaneval.readers.odd_lines import Line, OddLines
+from spaneval.readers.breaks import Ids, Starts
+from spaneval.readers.cells import Cells, Grid, Names, as_floats, trimmed
+from spaneval.readers.headings import Role, role_of
+from spaneval.readers.item_ids import ItemSource
+from spaneval.readers.layout import Layout, find_layout
+from spaneval.readers.line_kinds import LineKinds
+from spaneval.readers.odd_lines import Line, no_tag
 from spaneval.readers.request import FILE_OPTIONS, Request
-from spaneval.readers.roles import Roles, any_word_is_a_tag, choose_roles
+from spaneval.readers.roles import Roles, choose_roles
 from spaneval.readers.stream import Chunk
+from spaneval.readers.tag_choice import any_word_is_a_tag
+from spaneval.readers.unzipping import unzip
+
+__all__ = ["COLUMN_OPTIONS", "ColumnReader", "read", "read_columns", "unzip"]
 
 COLUMN_OPTIONS = (*FILE_OPTIONS, "column", "token_column")
+_POINT_ZERO = re.compile(r"^(-?\d+)[.,]0+$")
 
 
 def read(request: Request, named: bool) -> list[Source] | None:
@@ -24,94 +37,134 @@ def read(request: Request, named: bool) -> list[Source] | None:
     asked_for |= any(request.settings.column[side] != "auto" for side in request.sides)
     if not asked_for and not (layout.tagged and layout.regular >= 0.5):
         return None
-    roles = choose_roles(layout.rows, layout.header, request)
-    reader = ColumnReader(request, layout, roles)
-    description = f"{'tab' if layout.tabs else 'space'}-separated columns: {roles.description()}"
-    if layout.preamble:
-        description += f"; from line {layout.preamble + 1}"
-    return [
-        Source(request.file.origin, "tags", blocks, names.names, description, COLUMN_OPTIONS)
-        for blocks, names in zip(
-            unzip(map(reader.blocks, request.file.chunks()), len(roles.tags)), reader.names, strict=True
+    return read_columns(request, layout, f"{'tab' if layout.tabs else 'space'}-separated columns")
+
+
+def read_columns(request: Request, layout: Layout, form: str) -> list[Source]:
+    """`form` says in a few words what kind of file it is."""
+    origin = request.file.origin
+    if layout.width > limits.COLUMNS:
+        raise InputError(
+            f"these lines have over {limits.COLUMNS:,} columns, which is the limit; give each token a line", origin.name
         )
+    roles = choose_roles(layout.rows, layout.header, request, layout.has_breaks)
+    if len(request.sides) > 1 or not _is_itemised(request, layout, roles):
+        roles = replace(roles, item=None)
+    reader = ColumnReader(request, layout, roles)
+    about = _description(request, layout, roles, form), COLUMN_OPTIONS
+    if roles.item is not None:
+        items = ((blocks[0], ids) for blocks, ids in reader.pieces() if ids is not None)
+        own_ids = layout.header is not None and role_of(layout.header[roles.item]) not in (None, Role.INDEX)
+        rows = (block for block, _ in items)
+        return [ItemSource(origin, "tags", rows, reader.names[0].names, *about, items=items, own_ids=own_ids)]
+    streams = unzip((piece.blocks for piece in reader.pieces()), len(roles.tags))
+    return [
+        Source(origin, "tags", blocks, names.names, *about) for blocks, names in zip(streams, reader.names, strict=True)
     ]
 
 
-def unzip(groups: Iterator[Sequence[Block]], size: int) -> list[Iterator[Block]]:
-    """One file's sides as streams of their own. Unlike `tee`, it lets go of each block at once."""
-    queues: list[deque[Block]] = [deque() for _ in range(size)]
+def _description(request: Request, layout: Layout, roles: Roles, form: str) -> str:
+    if layout.width == 1 and not layout.table:
+        described = f"a {'class' if request.settings.task == 'labels' else 'tag'} a line"
+    else:
+        described = f"{form}: {roles.description()}"
+    return described + (f"; from line {layout.preamble + 1}" if layout.preamble else "")
 
-    def stream(queue: deque[Block]) -> Iterator[Block]:
-        while True:
-            if not queue:
-                for waiting, block in zip(queues, next(groups, ()), strict=False):
-                    waiting.append(block)
-            if not queue:
-                return
-            yield queue.popleft()
 
-    return list(map(stream, queues))
+class _Piece(NamedTuple):
+    blocks: list[Block]  # one for each side
+    ids: Text | None
 
 
 class ColumnReader:
     def __init__(self, request: Request, layout: Layout, roles: Roles) -> None:
-        self.names = [Names(request.file.origin) for _ in roles.tags]
+        spelling = _class_name if request.settings.task == "labels" else str.strip
+        self.names = [Names(request.file.origin, spelling) for _ in roles.tags]
         self._request, self._layout, self._roles = request, layout, roles
-        self._columns = [column for column in (*roles.tags, roles.token, roles.score) if column is not None]
-        self._odd_lines = OddLines(request, layout, roles)
-        self._in_sentence = False
-        self._document_starts = False
+        self._kinds = LineKinds(request, layout, roles)
+        self._itemised = _is_itemised(request, layout, roles)
+        self._sentences, self._documents = Starts(at_first_row=True), Starts(at_first_row=False)
+        self._sentence_ids, self._document_ids = Ids(), Ids()
+
+    def pieces(self) -> Iterator[_Piece]:
+        """The whole file. Chunks with no rows are left out, so that they cannot pile up further on."""
+        found = False
+        for piece in map(self._piece, self._request.file.chunks()):
+            if piece.blocks[0].size:
+                found = True
+                yield piece
+        if not found:
+            raise InputError("this file has no rows, only comments and marks", self._request.file.origin.name)
 
     def blocks(self, chunk: Chunk) -> list[Block]:
         """The chunk as a block for each side."""
+        return self._piece(chunk).blocks
+
+    def _piece(self, chunk: Chunk) -> _Piece:
+        roles = self._roles
         grid = Grid(chunk.data, self._layout.tabs)
-        kinds, mended = self._classify(grid, chunk.line)
+        kinds, mended = self._kinds.of(grid, chunk.line)
         rows = where(kinds == Line.ROW)
-        cells = dict(zip(self._columns, grid.columns(rows, self._columns), strict=True))
+        cells = dict(zip(roles.columns, grid.columns(rows, roles.columns), strict=True))
         if mended:
             at = rows.searchsorted(list(mended))
             for column, (starts, ends) in cells.items():
                 starts[at], ends[at] = np.array([row[column] for row in mended.values()]).T
-        sentences, documents = self._breaks(kinds, len(rows))
-        lines = rows + chunk.line
-        token, score = self._roles.token, self._roles.score
-        text = None if token is None else Text(grid.data, *cells[token])
-        scores = None if score is None else as_floats(grid.data, cells[score])
-        return [
+        sentences, documents = self._breaks(grid, kinds, cells, len(rows))
+        lines = grid.numbers(rows, chunk.line)
+        text = None if roles.token is None else Text(grid.data, *cells[roles.token])
+        scores = None if roles.score is None else as_floats(grid.data, cells[roles.score])
+        blocks = [
             Block(
                 self._request.file.origin,
                 len(rows),
                 sentences,
                 text,
-                names.number(grid.data, cells[column], lines),
+                self._tags(names, grid, column, cells[column], lines),
                 lines=lines,
                 scores=scores if side == PRED else None,
                 documents=documents,
-                closed=not self._in_sentence,
+                closed=self._itemised or self._sentences.due,
             )
-            for side, column, names in zip(self._request.sides, self._roles.tags, self.names, strict=True)
+            for side, column, names in zip(self._request.sides, roles.tags, self.names, strict=True)
         ]
+        return _Piece(blocks, None if roles.item is None else Text(grid.data, *trimmed(grid.data, cells[roles.item])))
 
-    def _classify(self, grid: Grid, first_line: int) -> tuple[Ints, dict[int, list[tuple[int, int]]]]:
-        """What each line is, and the cells of the rows that are not in the file's usual shape."""
-        empty = (grid.leads == NEWLINE) | (grid.widths == 0)
-        kinds = empty.astype(np.int8)  # ROW or BREAK
-        odd = (grid.widths != self._layout.width) | (grid.leads == ord("#"))
-        if self._layout.tabs and len(indented := where((grid.leads <= SPACE) & ~empty)):
-            odd[indented] |= grid.data[grid.line_bounds[indented + 1] - 1] <= SPACE  # perhaps nothing but tabs
-        odd[grid.lines_holding(DOCUMENT_MARK.encode())] = True
-        odd &= ~empty
-        preamble = slice(max(self._layout.preamble + 1 - first_line, 0))
-        kinds[preamble], odd[preamble] = Line.BREAK, False
-        lines = where(odd)
-        kinds[lines], mended = self._odd_lines.read(grid, lines, first_line)
-        return kinds, mended
+    def _tags(self, names: Names, grid: Grid, column: int, cells: Cells, lines: Ints) -> Ints:
+        known = len(names.names)
+        tags = names.number(grid.data, cells, lines)
+        if "" in names.names[known:]:
+            raise no_tag(self._request, self._roles, column, int(lines[np.argmax(tags == names.names.index(""))]))
+        return tags
 
-    def _breaks(self, kinds: Ints, size: int) -> tuple[Ints, Ints]:
-        """The rows at which sentences and documents start. A break after the last row is the next chunk's."""
+    def _breaks(self, grid: Grid, kinds: Ints, cells: dict[int, Cells], size: int) -> tuple[Ints, Ints]:
+        """The rows at which sentences and documents start."""
+        sentence, document = self._roles.sentence, self._roles.document
         others = where(kinds != Line.ROW)
         rows_before, kinds = others - np.arange(len(others)), kinds[others]
-        sentences = distinct(np.append(np.zeros(int(not self._in_sentence), int), rows_before[kinds != Line.COMMENT]))
-        documents = distinct(np.append(np.zeros(int(self._document_starts), int), rows_before[kinds == Line.DOCUMENT]))
-        self._in_sentence, self._document_starts = size not in sentences[-1:], size in documents[-1:]
-        return sentences[sentences < size], documents[documents < size]
+        marked = rows_before[kinds == Line.DOCUMENT]
+        new_documents = EMPTY if document is None else self._document_ids.changes(grid.data, cells[document])
+        if self._itemised:
+            new_sentences = np.arange(size)
+        elif sentence is None:
+            new_sentences = rows_before[kinds == Line.BREAK]
+        else:
+            new_sentences = self._sentence_ids.changes(grid.data, cells[sentence])
+        sentences = self._sentences.of(size, new_sentences, marked, new_documents)
+        return sentences, self._documents.of(size, marked, new_documents)
+
+
+def _is_itemised(request: Request, layout: Layout, roles: Roles) -> bool:
+    """Whether each row is a sentence of its own, as classes are unless the file groups them."""
+    if request.settings.task != "labels" or roles.sentence is not None:
+        return False
+    if roles.token is None and not layout.header and roles.item is None:
+        # Bare predictions with no breaks must pair with gold's sentences too, if it has any.
+        return not layout.has_breaks and GOLD in request.sides
+    holds_texts = roles.token is None or sum(" " in row[roles.token] for row in layout.rows) > len(layout.rows) / 2
+    return holds_texts or not layout.has_breaks
+
+
+def _class_name(cell: str) -> str:
+    """A column with a gap in it comes out of pandas as floats, and 1.0 is the class 1."""
+    return _POINT_ZERO.sub(r"\1", cell.strip())

@@ -1,15 +1,16 @@
 """How a column file is laid out, from its first lines: delimiter, width, title and header."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
+from spaneval.core import limits
+from spaneval.core.errors import InputError
+from spaneval.readers.preamble import DOCUMENT_MARK, PreambleFinder
+from spaneval.readers.profiles import profiles_of, tag_profiles
 from spaneval.readers.request import Request
-from spaneval.readers.roles import any_word_is_a_tag, is_tag, role_of, tag_columns
 
-DOCUMENT_MARK = "-DOCSTART-"
-_FIELD = re.compile(r"[^ \t]+")
-_MOST_TITLE_LINES = 5
+_MOST_CLASS_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -21,90 +22,99 @@ class Layout:
     preamble: int  # how many lines to pass over: the title and the header
     regular: float  # the share of rows that have that width
     tagged: list[int]  # the columns that look like tags
+    has_breaks: bool = True  # whether empty lines stand between the sample's rows
+    table: bool = False  # the tabs were written by a program, and are the only delimiter
 
 
-def find_layout(request: Request) -> Layout:
-    sample = request.file.sample
-    filled = [line for line in sample if line.strip()]
-    lines = [line for line in filled if not line.startswith("#") and DOCUMENT_MARK not in line] or filled
-    tabs, split = _split(lines)
-    width, regular = _usual_width(split)
-    rows = [row for row in split if len(row) == width]
-    tagged = tag_columns(rows[1:] or rows, request.settings)
-    header, preamble = _preamble(sample, tabs, width, tagged, request)
-    passed = [_cells(line, tabs) for line in sample[:preamble]]
-    rows = [row for row in rows[:preamble] if row not in passed] + rows[preamble:] or rows
-    return Layout(tabs, width, rows, header, preamble, regular, tag_columns(rows, request.settings))
+def find_layout(request: Request, table: bool = False) -> Layout:
+    sample, settings = request.file.sample, request.settings
+    lines = _row_lines(sample) or [line for line in sample if line.strip()]
+    tabs = table or _splits_at_tabs(lines, request) or _is_a_class_a_line(lines, request)
+    split = _at_tabs if tabs else _at_blanks
+    rows = list(map(split, lines))
+    width, regular = _usual_width(rows)
+    if width > limits.COLUMNS:  # such as a whole text on one line
+        return Layout(tabs, width, [], None, 0, regular, [])
+    shaped = [row for row in rows if len(row) == width]
+    columns = profiles_of(shaped[1:] or shaped, None, settings)
+    preamble, header = PreambleFinder(request, columns, tabs, table).find(split)
+    tagged = tag_profiles(columns)
+    if preamble:
+        rows = rows[len(_row_lines(sample[:preamble])) :]
+        if header and not any(map(str.strip, sample[preamble:])):
+            raise InputError("this file has a header and no rows", request.file.origin.name)
+        shaped = [row for row in rows if len(row) == width] or shaped
+    if header and len(header) != width:
+        width, header, shaped = _evened(header, shaped)
+    if preamble or not tagged:
+        tagged = tag_profiles(profiles_of(shaped, header, settings))
+    has_breaks = _has_breaks(sample[preamble:])
+    return Layout(tabs, width, shaped, header, preamble, regular, [tag.at for tag in tagged], has_breaks, table)
 
 
-def _cells(line: str, tabs: bool) -> list[str]:
-    return [cell.strip() for cell in line.split("\t")] if tabs else _FIELD.findall(line)
+def _row_lines(lines: list[str]) -> list[str]:
+    """Those that are surely not empty lines, comments or marks."""
+    return [line for line in lines if line.strip() and line[0] != "#" and DOCUMENT_MARK not in line]
+
+
+def _at_tabs(line: str) -> list[str]:
+    return list(map(str.strip, line.split("\t", limits.COLUMNS)))
+
+
+def _at_blanks(line: str) -> list[str]:
+    fields = line.replace("\t", " ").split(" ", limits.COLUMNS)
+    return fields if all(fields) else list(filter(None, fields))
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
-    """Of equally common widths the later, as titles come first."""
+    """The commonest, and its share. Of equally common widths the later, as titles come first."""
     width, times = Counter(map(len, reversed(rows))).most_common(1)[0]
     return width, times / len(rows)
 
 
-def _split(lines: list[str]) -> tuple[bool, list[list[str]]]:
+def _evened(header: list[str], rows: list[list[str]]) -> tuple[int, list[str], list[list[str]]]:
+    """The header and the rows at one width, which has room for every heading."""
+    width = max(len(rows[0]), *(at + 1 for at, heading in enumerate(header) if heading))
+    header, *rows = [(row + [""] * width)[:width] for row in (header, *rows)]
+    return width, header, rows
+
+
+def _has_breaks(lines: list[str]) -> bool:
+    filled = [bool(line.strip()) for line in lines]
+    return sum(this and not before for before, this in pairwise([False, *filled])) > 1
+
+
+def _splits_at_tabs(lines: list[str], request: Request) -> bool:
     """At tabs, so that tokens can hold spaces, unless runs of blanks make the rows more alike."""
-    if 2 * sum("\t" in line for line in lines) < len(lines):
-        return False, list(map(_FIELD.findall, lines))
-    by_tabs = [_cells(line, tabs=True) for line in lines]
-    by_blanks = list(map(_FIELD.findall, lines))
-    (tab_width, tab_share), (blank_width, blank_share) = _usual_width(by_tabs), _usual_width(by_blanks)
-    pasted = blank_width > tab_width and len(lines) > 2  # as when `paste` adds a column to a spaced file
-    if blank_share > tab_share or (pasted and blank_share > 0.9):
-        return False, by_blanks
-    return True, by_tabs
+    if sum("\t" in line for line in lines) < len(lines) / 2:
+        return False
+    tab_width, tab_share = _usual_width([line.split("\t", limits.COLUMNS) for line in lines])
+    if tab_share == 1 and not any(" " in line for line in lines):
+        return True
+    blank_width, blank_share = _usual_width(list(map(_at_blanks, lines)))
+    if blank_share > tab_share:
+        return False
+    # `paste` joins files of spaced columns with a tab. A few texts or classes may have as many words by chance.
+    enough_lines = len(lines) > (20 if request.settings.task == "labels" else 2)
+    return not (blank_width > tab_width and blank_share > 0.9 and enough_lines)
 
 
-def _preamble(
-    sample: list[str], tabs: bool, width: int, tagged: list[int], request: Request
-) -> tuple[list[str] | None, int]:
-    """A row with a faulty tag must not pass for a title, so a title has another shape than the rows."""
-    preamble = titles = 0
-    for number, line in enumerate(sample, 1):
-        cells = _cells(line, tabs)
-        if len(cells) == width and _is_header(cells, tagged, request):
-            return cells, number
-        if not line.strip() or line.startswith("#"):
-            continue
-        titles += 1
-        words = line.split()
-        alone = number < len(sample) and not sample[number].strip()
-        # A spreadsheet pads a title with empty cells; a title may also have as many words as a row has cells.
-        other_shape = (
-            len(cells) != width
-            or (tabs and not any(cells[1:]) and width > 1)
-            or (len(words) > 2 and alone and bool(tagged))
-        )
-        if (
-            not other_shape
-            or any(is_tag(word, request.settings) and (len(word) > 1 or word == "O") for word in words)
-            or DOCUMENT_MARK in line
-            or (
-                len(words) == 1
-                and not alone
-                and not _header_follows(sample[number : number + 1], tabs, tagged, request)
-            )
-            or titles > _MOST_TITLE_LINES
-        ):
-            break
-        preamble = number
-    return None, preamble
-
-
-def _header_follows(lines: list[str], tabs: bool, tagged: list[int], request: Request) -> bool:
-    return any(_is_header(_cells(line, tabs), tagged, request) for line in lines)
-
-
-def _is_header(cells: list[str], tagged: list[int], request: Request) -> bool:
-    settings = request.settings
-    named = {*settings.column, *settings.token_column} - {"auto"}
-    known = [cell for cell in cells if role_of(cell) or (cell in named and not cell.isdecimal())]
-    if any_word_is_a_tag(request):  # "word NN" is a row; "word tag" is not
-        return len(known) > 1 or (cells[-1] in known and role_of(cells[-1]) != "token")
-    headings = [cells[at] for at in tagged if at < len(cells)]
-    return bool(known) and not any(is_tag(heading, settings) or heading.isdecimal() for heading in headings)
+def _is_a_class_a_line(lines: list[str], request: Request) -> bool:
+    """Whether lines such as `very good` and `5 stars` are classes, not a token and its class."""
+    settings, side = request.settings, request.sides[0]
+    if settings.task != "labels" or len(request.sides) > 1 or any("\t" in line for line in lines):
+        return False
+    rows = list(map(_at_blanks, lines))
+    width, regular = _usual_width(rows)
+    if width == 1:
+        return True
+    if (settings.column[side], settings.token_column[side]) != ("auto", "auto"):
+        return False
+    firsts, lasts = {row[0] for row in rows}, {row[-1] for row in rows}
+    kinds = len(set(map(tuple, rows)))
+    repeating = kinds <= min(0.7 * len(rows), 5 * len(lasts))
+    if regular < 0.9:
+        return repeating or (max(map(len, rows)) <= _MOST_CLASS_WORDS and not _has_breaks(request.file.sample))
+    if firsts & lasts or _has_breaks(request.file.sample):  # gold beside the prediction, or sentences
+        return False
+    return repeating or len(firsts) == 1 < len(rows)

@@ -1,22 +1,27 @@
 """The few lines of a column file that are not plain rows: comments, marks, and rows of another shape."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import islice
 
-from spaneval.core.arrays import Ints
 from spaneval.core.errors import InputError, counted, quoted
-from spaneval.readers.cells import Grid
-from spaneval.readers.layout import DOCUMENT_MARK, Layout
+from spaneval.readers.layout import Layout
+from spaneval.readers.preamble import DOCUMENT_MARK
+from spaneval.readers.profiles import is_tag
 from spaneval.readers.request import Request
-from spaneval.readers.roles import Roles, any_word_is_a_tag, is_tag
+from spaneval.readers.roles import Roles
+from spaneval.readers.tag_choice import any_word_is_a_tag
 
 Extent = tuple[int, int]
+Row = list[Extent]
 
-_NEW_DOCUMENT = re.compile(rb"# ?newdoc(?: id\b.*|[ \t]*)$", re.MULTILINE)
-_METADATA = re.compile(rb"# [\w.:\[\]-]+(?: id)? =(?: |$)", re.MULTILINE)
+SENTENCE_MARK = "-X-"  # conlleval's
+_MOST_SPARE_CELLS = 100
+_NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id\b|\s*$)")
 _FIELD = re.compile(rb"[^ \t]+")
-_CELL = re.compile(rb"(?<![^\t\n])[^\t]*")
-_FILLED_CELL = re.compile(rb"[^\t]*[^ \t][^\t]*")
+_CELL = re.compile(rb"(?<![^\t])[^\t]*")
+_FILLED_CELL = re.compile(rb"(?<![^\t]) *+[^\t]+")
 
 
 class Line(IntEnum):
@@ -29,94 +34,135 @@ class Line(IntEnum):
 class OddLines:
     def __init__(self, request: Request, layout: Layout, roles: Roles) -> None:
         self._request, self._layout, self._roles = request, layout, roles
+        self._classes = request.settings.task == "labels"
         self._any_word = any_word_is_a_tag(request)
-        self._sampled = {row[column] for row in layout.rows for column in roles.tags}
-        self._last_needed = max(*roles.tags, roles.token or 0, roles.score or 0)
+        self._sampled = {row[column] for row in layout.rows for column in roles.tags} - {""}
+        self._needed = max(roles.columns) + 1
+        self.header = request.file.sample[layout.preamble - 1] if layout.header else None
 
-    def read(self, grid: Grid, lines: Ints, first_line: int) -> tuple[list[Line], dict[int, list[Extent]]]:
-        """What each line is and, by line, the cells of those that are rows."""
-        raw = grid.raw
-        kinds: list[Line] = []
-        rows: dict[int, list[Extent]] = {}
-        for line, (start, end) in zip(lines.tolist(), grid.extents(lines), strict=True):
-            if _NEW_DOCUMENT.match(raw, start, end):
-                found: Line | list[Extent] | None = Line.DOCUMENT
-            elif _METADATA.match(raw, start, end):
-                found = Line.COMMENT
-            else:
-                found = self._read_line(raw, start, end)
-            if found is None:
-                raise self._misshapen(raw[start:end].decode(), first_line + line)
-            if isinstance(found, list):
-                rows[line] = found
-            kinds.append(Line.ROW if isinstance(found, list) else found)
-        return kinds, rows
-
-    def _read_line(self, raw: bytes, start: int, end: int) -> Line | list[Extent] | None:
-        text = raw[start:end].decode()
+    def read(self, line: bytes, number: int) -> Line | Row:
+        """What a line is; for a row, the extents of its cells."""
+        text = line.decode()
         words = text.split()
-        if not words:
+        if not words or text == self.header:  # a header comes again where files were joined
             return Line.BREAK
-        if DOCUMENT_MARK in words:
+        if text[0] == "#":
+            return self._hashed(line, text, words)
+        if DOCUMENT_MARK in words or words[0].upper() == DOCUMENT_MARK:
             return Line.DOCUMENT
-        hashed = text[0] == "#"
-        for cells in self._readings(raw, start, end):
-            tags = [raw[slice(*cells[column])].decode().strip() for column in self._roles.tags]
-            # Where any word can be a tag, "# Title" is still a comment unless the file uses that tag.
-            if all(self._is_tag(tag, surely=hashed and words[0] == "#") for tag in tags[: 1 if hashed else None]):
-                return cells
-        return Line.COMMENT if hashed else self._as_split(raw, start, end)
+        if words[0] == SENTENCE_MARK and not self._classes:
+            return Line.BREAK
+        for row in self._readings(line):
+            if all(map(self._is_tag, self._tags(line, row))):
+                return row
+        return self._without_known_tags(line, number)
 
-    def _is_tag(self, cell: str, surely: bool = True) -> bool:
-        return (
-            is_tag(cell, self._request.settings)
-            or cell in self._sampled
-            or (self._any_word and not surely and bool(cell))
-        )
+    def _hashed(self, line: bytes, text: str, words: list[str]) -> Line | Row:
+        """`#` starts a comment unless the line has the file's shape and a tag."""
+        if _NEW_DOCUMENT.match(text):
+            return Line.DOCUMENT
+        if self._any_word and (row := self._as_split(line)):
+            tag = self._tags(line, row)[0]
+            if self._is_tag(tag) or (tag and not self._is_remark(words, tag)):
+                return row
+        if self._any_word or any(map(self._is_tag, words)):
+            for row in self._readings(line, spaced_token=False):
+                if any(map(self._is_tag, self._tags(line, row))):
+                    return row
+        return Line.COMMENT
 
-    def _as_split(self, raw: bytes, start: int, end: int) -> list[Extent] | None:
-        """A row of the right width with a faulty tag, which the decoder will name."""
-        cells = _extents(_CELL if self._layout.tabs else _FIELD, raw, start, end)
-        whole = len(cells) == self._layout.width and all(raw[slice(*cells[at])].strip() for at in self._roles.tags)
-        return cells if whole else None
+    def _is_remark(self, words: list[str], tag: str) -> bool:
+        """Where any word is a tag, `# Title` is a comment, but `# SYM` is not, nor a line with the file's tabs."""
+        tabbed = self._layout.tabs and self._layout.width > 1
+        return words[0] == "#" and not tabbed and len(tag) > 3 and not tag.isupper()
 
-    def _readings(self, raw: bytes, start: int, end: int) -> list[list[Extent]]:
+    def _without_known_tags(self, line: bytes, number: int) -> Line | Row:
+        """A new class, a faulty tag for the decoder to name, or an empty row that kept its index."""
+        row = self._as_split(line)
+        if row is None:
+            raise self._misshapen(line, number)
+        tags, token = self._tags(line, row), self._roles.token
+        if all(tags):
+            return row
+        if not any(tags) and not self._classes and token is not None and not _text(line, row[token]):
+            return Line.BREAK
+        raise no_tag(self._request, self._roles, self._roles.tags[tags.index("")], number)
+
+    def _is_tag(self, cell: str) -> bool:
+        return cell in self._sampled or (not self._classes and is_tag(cell, self._request.settings))
+
+    def _tags(self, line: bytes, row: Row) -> list[str]:
+        return [_text(line, row[column]) for column in self._roles.tags]
+
+    def _as_split(self, line: bytes) -> Row | None:
+        """The line's cells by the file's own delimiter. Between tabs, empty cells at the end make no difference."""
+        width = self._layout.width
+        if not self._layout.tabs:
+            fields = _extents(_FIELD, line, width + 1)
+            return fields if len(fields) == width else None
+        cells = _extents(_CELL, line, width)
+        if len(cells) <= max(self._roles.tags) or line[cells[-1][1] :].strip():
+            return None
+        return cells + [(len(line), len(line))] * (width - len(cells))
+
+    def _readings(self, line: bytes, spaced_token: bool = True) -> Iterator[Row]:
         """Ways to split a row into the file's columns, the likeliest first."""
-        width, token = self._layout.width, self._roles.token
-        fields = _extents(_FIELD, raw, start, end)
-        cells = _extents(_CELL, raw, start, end) if b"\t" in raw[start:end] else []
-        readings = [split for split in (cells, _extents(_FILLED_CELL, raw, start, end), fields) if len(split) == width]
+        if row := self._as_split(line):
+            yield row
+        if self._layout.table:
+            return
+        width, most = self._layout.width, self._layout.width + _MOST_SPARE_CELLS
+        cells, filled, fields = (_extents(pattern, line, most) for pattern in (_CELL, _FILLED_CELL, _FIELD))
+        if len(fields) == most:
+            return
+        yield from (row for row in (cells, filled, fields) if len(row) == width)  # by another delimiter
+        at_tabs = self._layout.tabs and len(cells) > 1
+        if self._is_ragged(line, cells if at_tabs else fields):
+            yield cells if at_tabs else fields
+        if spaced_token and not at_tabs and (row := self._with_spaces_in_token(line, fields)):
+            yield row
 
-        def no_tags(extra: list[Extent]) -> bool:  # a spare tag would leave it open which one is meant
-            return not any(self._is_tag(raw[slice(*cell)].decode().strip()) for cell in extra)
+    def _is_ragged(self, line: bytes, row: Row) -> bool:
+        """Whether it only has more or fewer columns after those that matter."""
+        return len(row) >= self._needed and not self._any_word and self._has_no_tags(line, row[self._layout.width :])
 
-        # More or fewer columns after those that matter.
-        ragged = cells if self._layout.tabs and cells else fields
-        if (
-            len(ragged) > self._last_needed
-            and (len(ragged) > width or width > self._last_needed + 1)
-            and no_tags(ragged[width:])
-            and (self._layout.tabs or not self._any_word)
-        ):
-            readings.append(ragged)
-        if token is not None and not (self._layout.tabs and cells) and raw[start] != ord("#"):
-            spare = len(fields) - width
-            if spare > 0 and no_tags(fields[token + 1 : token + spare + 1]):  # a token with spaces in it
-                readings.append(
-                    [*fields[:token], (fields[token][0], fields[token + spare][1]), *fields[token + spare + 1 :]]
-                )
-            elif spare == -1 and not token and fields[0][0] > start:  # a space as the token
-                readings.append([(start, start), *fields])
-        return readings
+    def _with_spaces_in_token(self, line: bytes, fields: Row) -> Row | None:
+        token, spare = self._roles.token, len(fields) - self._layout.width
+        if token == 0 and spare == -1 and fields[0][0] > 0:  # the token is a space
+            return [(0, 0), *fields]
+        if token is None or spare < 1:
+            return None
+        parts = fields[token : token + spare + 1]
+        if not self._has_no_tags(line, parts[1:]):
+            return None
+        return [*fields[:token], (parts[0][0], parts[-1][1]), *fields[token + spare + 1 :]]
 
-    def _misshapen(self, text: str, line: int) -> InputError:
+    def _has_no_tags(self, line: bytes, spare: Row) -> bool:
+        """A spare tag would leave it open which one is meant."""
+        return not any(self._is_tag(_text(line, cell)) for cell in spare)
+
+    def _misshapen(self, line: bytes, number: int) -> InputError:
         tags = " and ".join(map(self._roles.name, self._roles.tags))
+        shown = quoted(line.decode().replace("\t", " | ") if self._layout.table else line.decode())
+        advice = "and quote any cell that holds the delimiter" if self._layout.table else "or make it a comment with #"
         return InputError(
-            f"cannot read the row {quoted(text)}: the other rows have {counted(self._layout.width, 'column')}, "
-            f"with a tag in {tags}. Mend this row, or make it a comment with #",
-            self._request.file.origin.place(line),
+            f"cannot read the row {shown}: the other rows have {counted(self._layout.width, 'column')}, "
+            f"with a tag in {tags}. Mend this row, {advice}",
+            self._request.file.origin.place(number),
         )
 
 
-def _extents(pattern: re.Pattern[bytes], raw: bytes, start: int, end: int) -> list[Extent]:
-    return [match.span() for match in pattern.finditer(raw, start, end)]
+def no_tag(request: Request, roles: Roles, column: int, number: int) -> InputError:
+    wanted = "a class" if request.settings.task == "labels" else "a tag, if only O"
+    return InputError(
+        f"{roles.name(column)} is empty in this row, and each row needs {wanted}. Fill it in, or drop the row",
+        request.file.origin.place(number),
+    )
+
+
+def _text(line: bytes, cell: Extent) -> str:
+    return line[cell[0] : cell[1]].decode().strip()
+
+
+def _extents(pattern: re.Pattern[bytes], line: bytes, most: int) -> Row:
+    return [match.span() for match in islice(pattern.finditer(line), most)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import copy
 import io
 import os
 import stat
@@ -49,6 +50,7 @@ class InputFile:
         self.origin = Origin("standard input" if self.piped else os.fspath(path))
         self.encoding = encoding
         self.line_limit = limits.LINE_CHARACTERS
+        self.is_workbook = self.suffix in (".xlsx", ".xlsm")
         self._closing = closing
         self._content = content
         self._raw: IO[bytes] | None = None
@@ -63,10 +65,16 @@ class InputFile:
     @cached_property
     def sample(self) -> list[str]:
         """The first lines, from which the format is told."""
+        if self.is_workbook:
+            return ["PK"]  # a zip file's only text, which no other format claims
+        size = 0
         for chunk in self._chunks:
             self._held.append(chunk)
-            if sum(len(held.data) for held in self._held) >= _SAMPLE_BYTES and chunk.data.strip():
+            size += len(chunk.data)
+            if size >= _SAMPLE_BYTES and not chunk.data.isspace():
                 break
+            if size > limits.LINE_CHARACTERS:
+                raise InputError(f"this file is empty for over {limits.LINE_CHARACTERS:,} bytes", self.origin.name)
         head = b"".join(chunk.data for chunk in self._held)
         end = head.find(b"\n", len(head) - len(head.lstrip()) + _SAMPLE_BYTES // 2)
         text = head[: end + 1 or None].decode()
@@ -79,6 +87,13 @@ class InputFile:
         while self._held:
             yield self._held.pop(0)
         yield from self._chunks
+
+    def rewritten(self, chunks: Iterator[Chunk]) -> InputFile:
+        """The same file with other lines, such as a table's rows with tabs between the cells."""
+        other = copy.copy(self)
+        other.is_workbook, other._held, other._chunks = False, [], chunks
+        vars(other).pop("sample", None)
+        return other
 
     def progress(self) -> float | None:
         """The share of the file that was read; None for a pipe."""
