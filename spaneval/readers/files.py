@@ -8,6 +8,7 @@ from typing import TypeAlias
 from spaneval.core.block import GOLD, PRED, Source
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
+from spaneval.readers import json_records
 from spaneval.readers.request import Request
 from spaneval.readers.stream import STANDARD_INPUT, InputFile
 
@@ -30,6 +31,8 @@ _MODULES = {
 
 def read_file(request: Request) -> list[Source]:
     chosen = request.option("format")
+    if chosen == "json" or request.file.suffix in json_records.SUFFIXES:
+        request.file.line_limit = json_records.LINE_CHARACTERS
     modules = (
         import_module(f"spaneval.readers.{name}")
         for name in (_MODULES.values() if chosen == "auto" else [_MODULES[chosen]])
@@ -66,4 +69,8 @@ def open_sides(
     ]
     requests[0].option("encoding")
     gold_source, pred_source = (source for request in requests for source in read_file(request))
+    if hasattr(gold_source, "records") or hasattr(pred_source, "records"):  # asked so, to import nothing for others
+        from spaneval.readers.records.sides import pair
+
+        pair(gold_source, pred_source, settings)
     return gold_source, pred_source, requests[0].file

@@ -1,0 +1,226 @@
+"""Records that are dicts, from JSON or from memory, to columns."""
+
+from collections.abc import Callable, Mapping
+from itertools import repeat
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from spaneval.core.arrays import Bools, Ints
+from spaneval.core.block import PRED, Origin
+from spaneval.core.errors import InputError, counted, listed, quoted
+from spaneval.core.settings import Settings
+from spaneval.readers.records.batch import Fault, Marks, Numbering, Records, shown
+from spaneval.readers.records.markup import closed_names, without_markup
+from spaneval.readers.records.offset_units import counts_tokens
+from spaneval.readers.records.record_keys import TEXT_KEYS, TOKEN_KEYS, Holds, Keys, Record, filled, several_keys
+from spaneval.readers.records.span_columns import SpanReader
+from spaneval.readers.records.span_tables import as_spans
+
+_TURNED_DOWN = ("reject", "ignore")  # Prodigy's answers
+_NONE = type(None)
+
+
+def as_dicts(values: list[Any], lines: Ints, origin: Origin) -> list[Record]:
+    """A bare list is a record's spans or tags; a pair of a text and its spans is spaCy's training format."""
+    if set(map(type, values)) <= {dict}:
+        return values
+    return _each(_as_dict, values, lines, origin)
+
+
+def _as_dict(value: Any) -> Record:
+    match value:
+        case Mapping():
+            return dict(value)
+        case [str() as text, Mapping() as rest]:
+            return {"text": text, **rest}
+        case [str() as text, list() as spans]:
+            return {"text": text, "spans": spans}
+        case list() | tuple():
+            return {"spans": value}
+    raise ValueError(f"{shown(value)} is not a record, which is an object or a list of spans")
+
+
+def _each(convert: Callable[[Any], Any], values: list[Any], lines: Ints, origin: Origin) -> list[Any]:
+    converted = []
+    try:
+        for value in values:
+            converted.append(convert(value))
+    except ValueError as error:
+        raise InputError(str(error), origin.place(int(lines[len(converted)]))) from None
+    return converted
+
+
+class DictReader:
+    """Reads one side. Its first records settle the keys, and later ones must keep to them."""
+
+    def __init__(
+        self, first: list[Record], origin: Origin, line: int, side: int, settings: Settings, scores: bool
+    ) -> None:
+        keys = Keys(first, settings, origin.place(line))
+        self._origin, self._side, self._settings = origin, side, settings
+        self._group = _span_group(keys, side)
+        self.key: Any
+        self.key, self.holds = ("spans", Holds.SPANS) if self._group else keys.marks(side)
+        self._rivals = [] if self._group or keys.named("column", side) else keys.rivals(self.key)
+        self._usual = {key for record in first if record.get(self.key) is not None for key in record}
+        named = keys.named("token_column", side)
+        self.text_key = keys.first_with([named] if named else TEXT_KEYS, str)
+        self.token_key = keys.first_with([named] if named else TOKEN_KEYS, list | tuple)
+        self._id_keys = keys.ids()
+        self._score_key = keys.first_with(("scores", "confidence"), list) if scores and side == PRED else None
+        self._tag_names = closed_names(map(str, filled(first, self.key))) if self.holds is Holds.MARKUP else set()
+        self.marks = Marks.CHARACTERS if self.holds in (Holds.SPANS, Holds.MARKUP) else Marks.TAGS
+        if self.holds is Holds.SPANS and counts_tokens(keys, self.key, self.text_key, self.token_key):
+            self.marks = Marks.TOKENS
+        self.numbering = Numbering()
+        inclusive = (self.token_key, self.key) == ("tokenized_text", "ner")  # GLiNER's training data
+        self._spans = SpanReader(origin, self.numbering, scores, self.marks is Marks.TOKENS, inclusive)
+
+    def description(self) -> str:
+        if self.holds is Holds.NOTHING:
+            return f"words in {quoted(self.token_key)}"
+        what = {Holds.MARKUP: "inline tags", Holds.CLASS: "classes"}.get(self.holds, self.marks.value)
+        return f"{what} in {quoted(self._group or self.key)}"
+
+    def read(self, dicts: list[Record], lines: Ints) -> Records:
+        rejected = _rejected(dicts)
+        values = self._values(dicts, lines, rejected)
+        if self.holds is Holds.SPANS:
+            records = self._with_spans(dicts, lines, values)
+        elif self.holds is Holds.MARKUP:
+            records = self._with_markup(lines, values)
+        else:
+            records = self._with_tags(dicts, lines, values, rejected)
+        records.rejected, records.ids = rejected, self._ids(dicts, lines)
+        return records
+
+    def _values(self, dicts: list[Record], lines: Ints, rejected: Bools | None) -> list[Any]:
+        """What is under the key. A record may lack it only if nothing else in it could be its spans."""
+        values = _column(dicts, self.key)
+        for rival in self._rivals:
+            if any(_column(dicts, rival)) and Keys(dicts, self._settings, "").sure(rival):
+                line = next(line for line, record in zip(lines.tolist(), dicts, strict=True) if record.get(rival))
+                raise several_keys([self.key, rival], self._side, self._origin.place(line))
+        if self.key is not None and None in values:
+            for record, value, line in zip(dicts, values, lines.tolist(), strict=True):
+                if value is None and "answer" not in record and not self._usual.issuperset(record):
+                    raise InputError(
+                        f"this record has no {quoted(self.key)}, as the others do, but {listed(map(quoted, record))}. "
+                        "If it has no spans, give it an empty list",
+                        self._origin.place(line),
+                    )
+        if rejected is not None:
+            values = [None if out else value for value, out in zip(values, rejected.tolist(), strict=True)]
+        return values
+
+    def _with_spans(self, dicts: list[Record], lines: Ints, values: list[Any]) -> Records:
+        if not set(map(type, values)) <= {list, tuple}:
+            values = _each(lambda value: as_spans(value, self._group), values, lines, self._origin)
+        records = self._spans.records(values, lines)
+        records.texts = self._texts(dicts, lines)
+        if self.marks is Marks.TOKENS or records.texts is None:
+            records.tokens = self._tokens(dicts, lines)
+        return records
+
+    def _with_markup(self, lines: Ints, values: list[Any]) -> Records:
+        self._check(values, (str,), lines, self.key, "text with inline tags")
+        try:
+            texts, spans = without_markup(values, self._tag_names)
+        except Fault as fault:
+            raise InputError(fault.problem, self._origin.place(int(lines[fault.index]))) from None
+        records = self._spans.records(spans, lines)
+        records.texts = texts
+        return records
+
+    def _with_tags(self, dicts: list[Record], lines: Ints, values: list[Any], rejected: Bools | None) -> Records:
+        if self.holds is Holds.CLASS:
+            return Records.bare(self._origin, lines, tags=[[value] for value in values])
+        records = Records.bare(self._origin, lines, texts=self._texts(dicts, lines), tokens=self._tokens(dicts, lines))
+        if self.holds is Holds.NOTHING:
+            return records
+        if rejected is not None:
+            values = [[] if out else value for value, out in zip(values, rejected.tolist(), strict=True)]
+        records.tags = self._check(values, (list, tuple), lines, self.key, "a list of tags")
+        if self.holds is Holds.TAGGED_TOKENS:
+            pairs = _each(_tokens_and_tags, values, lines, self._origin)
+            records.tokens, records.tags = list(map(itemgetter(0), pairs)), list(map(itemgetter(1), pairs))
+        elif records.tokens is None and records.texts is not None:
+            records.tokens = _each(_tokens_for, list(zip(records.texts, values, strict=True)), lines, self._origin)
+        if self._score_key:
+            records.scores = self._check(
+                _column(dicts, self._score_key), (list, _NONE), lines, self._score_key, "a list"
+            )
+        return records
+
+    def _texts(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
+        if self.text_key is None:
+            return None
+        return self._check(_column(dicts, self.text_key), (str, _NONE), lines, self.text_key, "a string")
+
+    def _tokens(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
+        if self.token_key is None:
+            return None
+        lists = self._check(_column(dicts, self.token_key), (list, tuple), lines, self.token_key, "a list of tokens")
+        if isinstance(next(filter(None, lists), [""])[0], dict):  # as Prodigy writes them
+            return [[token.get("text", token) if isinstance(token, dict) else token for token in own] for own in lists]
+        return lists
+
+    def _ids(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
+        columns = [self._check(_column(dicts, key), (str, int, float), lines, key, "an id") for key in self._id_keys]
+        columns = [[_whole(key) for key in own] if isinstance(own[0], float) else own for own in columns if own]
+        if len(columns) > 1:
+            return ["/".join(map(str, parts)) for parts in zip(*columns, strict=True)]
+        return columns[0] if columns else [] if self._id_keys else None
+
+    def _check(self, values: list[Any], kinds: tuple[type, ...], lines: Ints, key: str, wanted: str) -> list[Any]:
+        if not all(issubclass(kind, kinds) for kind in set(map(type, values))):
+            at = next(at for at, value in enumerate(values) if not isinstance(value, kinds))
+            found = "nothing" if values[at] is None else shown(values[at])
+            raise InputError(f"expected {wanted} under {quoted(key)}, not {found}", self._origin.place(int(lines[at])))
+        return values
+
+
+def _span_group(keys: Keys, side: int) -> str | None:
+    """--column may name one of spaCy's span groups."""
+    name = keys.settings.column[side]
+    if name == "auto" or name in keys.all:
+        return None
+    grouped = any(isinstance(groups, Mapping) and name in groups for groups in filled(keys.records, "spans"))
+    return name if grouped else None
+
+
+def _column(dicts: list[Record], key: Any) -> list[Any]:
+    return list(map(dict.get, dicts, repeat(key)))
+
+
+def _whole(number: Any) -> Any:
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+def _rejected(dicts: list[Record]) -> Bools | None:
+    answers = _column(dicts, "answer")
+    if answers.count(None) == len(answers) or not any(answer in answers for answer in _TURNED_DOWN):
+        return None
+    return np.array([answer in _TURNED_DOWN for answer in answers])
+
+
+def _tokens_and_tags(pairs: list[Any]) -> tuple[list[Any], list[Any]]:
+    for pair in pairs:
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
+            raise ValueError(f"{shown(pair)} is not a token and its tag")
+    return [token for token, _ in pairs], [tag for _, tag in pairs]
+
+
+def _tokens_for(text_and_tags: tuple[str | None, list[Any]]) -> list[str]:
+    """Tags beside a text are those of its words or of its characters."""
+    text, tags = text_and_tags
+    words = (text or "").split()
+    for tokens in (words, list(text or ""), list("".join(words))):
+        if len(tokens) == len(tags) or not tags:
+            return tokens
+    raise ValueError(
+        f"this record has {counted(len(tags), 'tag')} ({shown(tags)}) for a text of {counted(len(words), 'word')}. "
+        'Give the tokens under "tokens"; if these are not its tags, name the key of its spans with --column'
+    )

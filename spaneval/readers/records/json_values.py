@@ -1,0 +1,153 @@
+"""The values of a JSON or JSON Lines file, a batch at a time, each with its line."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, compress
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from spaneval.core.arrays import Ints, where
+from spaneval.core.block import Origin
+from spaneval.core.errors import InputError, quoted
+from spaneval.readers import stream
+from spaneval.readers.stream import Chunk, InputFile
+
+RECORD_BYTES = 32_000_000
+DEPTH = 1024  # orjson's own limit
+_BETWEEN = b", \t\n"
+_STEPS = np.zeros(256, np.int8)
+_STEPS[list(b"[{")], _STEPS[list(b"]}")] = 1, -1
+_MARKED = bytes(byte in b'"[]{}' for byte in range(256))
+_ARRAY_OF_CONTAINERS = re.compile(rb"\s*\[(?=\s*[\[{])")
+_FIRST_LINE = re.compile(rb"\s*(\S[^\n]*)\s*")
+
+
+class Values(NamedTuple):
+    values: list[Any]
+    lines: Ints
+
+
+class Shape(NamedTuple):
+    name: str
+    in_array: bool  # whether the values are the elements of one array
+    batches: Iterator[Values]  # none is empty
+
+
+def json_values(file: InputFile) -> Shape:
+    chunks = file.chunks()
+    parts: list[bytes] = []
+    while sum(not part.isspace() for part in parts) < 2 and (chunk := next(chunks, None)):  # so, a second line
+        parts.append(chunk.data)
+    head = b"".join(parts)
+    first = _FIRST_LINE.match(head)
+    assert first is not None
+    may_be_lines = first.end() < len(head) or head[first.start(1)] == ord("{")
+    if may_be_lines and first.end(1) < RECORD_BYTES and _is_complete(first[1]):
+        return Shape("JSON Lines", False, _by_line(chain([Chunk(head, 1)], chunks), file.origin))
+    opening = _ARRAY_OF_CONTAINERS.match(head)
+    skipped = opening.end() if opening else 0
+    rest = Chunk(head[skipped:], 1 + head.count(b"\n", 0, skipped))
+    return Shape("JSON", bool(opening), _by_bracket(chain([rest], chunks), file.origin, rest.line, bool(opening)))
+
+
+def _is_complete(line: bytes) -> bool:
+    try:
+        _value(line, Origin(""), 1)
+    except InputError:
+        return False
+    return True
+
+
+def _by_line(chunks: Iterator[Chunk], origin: Origin) -> Iterator[Values]:
+    for chunk in chunks:
+        pieces = chunk.data.split(b"\n")[:-1]
+        lines = np.arange(chunk.line, chunk.line + len(pieces))
+        if not all(map(bytes.strip, pieces)):
+            filled = list(map(bool, map(bytes.strip, pieces)))
+            pieces, lines = list(compress(pieces, filled)), lines[filled]
+        if len(chunk.data) > RECORD_BYTES:
+            for piece, line in zip(pieces, lines.tolist(), strict=True):
+                _check_size(len(piece), origin, line)
+        if pieces:
+            yield _parsed(pieces, lines, origin)
+
+
+def _by_bracket(chunks: Iterator[Chunk], origin: Origin, line: int, in_array: bool) -> Iterator[Values]:
+    """Values that end where their brackets close, however they are laid out."""
+    held = bytearray()
+    for window, ends in _closings(chunks):
+        pieces, lines, start = [], [], 0
+        for end in ends.tolist():
+            held += window[start:end]
+            pieces.append(bytes(held.lstrip(_BETWEEN)))
+            line += held.count(b"\n")
+            lines.append(line - pieces[-1].count(b"\n"))
+            held.clear()
+            start = end
+        if pieces:
+            yield _parsed(pieces, np.array(lines), origin)
+        held += window[start:]
+        _check_size(len(held), origin, line)
+    rest = bytes(held.lstrip(_BETWEEN))
+    line += held.count(b"\n") - rest.count(b"\n")
+    if rest.strip() != b"]" * in_array:
+        if rest:
+            _value(rest, origin, line)
+        raise InputError("expected a record, or the end of the array; is the file cut short?", origin.place(line))
+
+
+def _closings(chunks: Iterator[Chunk]) -> Iterator[tuple[bytes, Ints]]:
+    """The bytes in windows, each with the offsets just after the brackets that close an outermost value."""
+    depth = quotes = 0
+    for chunk in chunks:
+        plain = chunk.data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
+        for start in range(0, len(plain), stream.CHUNK_CHARACTERS):
+            window = slice(start, start + stream.CHUNK_CHARACTERS)
+            marks = where(np.frombuffer(plain[window].translate(_MARKED), bool))
+            found = np.frombuffer(plain, np.uint8)[window].take(marks)
+            quoted_so_far = (found == ord('"')).cumsum() + quotes
+            steps = _STEPS.take(found) * (quoted_so_far % 2 == 0)
+            depths = steps.cumsum(dtype=np.intp) + depth
+            if len(marks):
+                depth, quotes = int(depths[-1]), int(quoted_so_far[-1])
+            yield chunk.data[window], marks[(depths == 0) & (steps < 0)] + 1
+
+
+def _check_size(size: int, origin: Origin, line: int) -> None:
+    if size > RECORD_BYTES:
+        raise InputError(
+            f"this record is over {RECORD_BYTES:,} bytes long, which is the limit, or its brackets do not close. "
+            "Write the records as JSON Lines or as one array",
+            origin.place(line),
+        )
+
+
+def _parsed(pieces: list[bytes], lines: Ints, origin: Origin) -> Values:
+    try:
+        return Values(list(map(orjson.loads, pieces)), lines)
+    except orjson.JSONDecodeError:
+        return Values([_value(piece, origin, line) for piece, line in zip(pieces, lines.tolist(), strict=True)], lines)
+
+
+def _value(piece: bytes, origin: Origin, line: int) -> Any:
+    try:
+        return orjson.loads(piece)
+    except orjson.JSONDecodeError as error:
+        too_deep = "depth" in error.msg or "recursion" in error.msg
+    try:
+        if not too_deep:  # Python's own JSON has NaN and halves of surrogate pairs, which orjson refuses
+            return json.loads(piece)
+    except json.JSONDecodeError as error:
+        at = min(error.pos, len(error.doc.rstrip()))
+        rest = error.doc[at : at + 80].partition("\n")[0]
+        found = f"at {quoted(rest, 30)}" if rest else "where the record ends; is it cut short?"
+        place = origin.place(line + error.doc.count("\n", 0, at))
+        raise InputError(f"this is not valid JSON: {error.msg.removesuffix(' at')} {found}", place) from None
+    except ValueError:
+        raise InputError("a number here has too many digits to read", origin.place(line)) from None
+    except RecursionError:
+        pass
+    raise InputError(f"this JSON is nested too deeply: the limit is {DEPTH:,} levels", origin.place(line))
