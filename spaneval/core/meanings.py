@@ -28,7 +28,7 @@ class _Rules(NamedTuple):
     task: str
     fold_case: bool
     prefixed: bool
-    gold: bool
+    skips: bool
     runs: bool
     suffix: bool
     skip: tuple[str, ...]
@@ -73,7 +73,7 @@ class Meanings(dict[str, Meaning]):
 
     def _of_name(self, name: str) -> Meaning:
         rules = self._rules
-        if rules.gold and name in rules.skip:
+        if rules.skips and name in rules.skip:
             return Meaning(SKIPPED)
         if not rules.prefixed:
             return self.of_label(name)
@@ -116,7 +116,7 @@ def meanings(settings: Settings, task: str, side: int, fold_case: bool, prefixed
             task,
             fold_case,
             prefixed,
-            side == GOLD,
+            side == GOLD and bool(settings.skip),
             settings.scheme[side] == "io",
             settings.suffix,
             settings.skip,

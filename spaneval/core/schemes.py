@@ -49,6 +49,7 @@ ILL_FORMED: dict[str, Bools] = {
 }
 # The letters that tell apart the schemes which allow the same spans.
 _OWN_LETTERS = {"bilou": "LU", "bmes": "M"}
+TELLING_LETTERS = frozenset("".join(_OWN_LETTERS.values()))
 
 
 def form_of(first: Ints, last: Ints, before: Bools, after: Bools) -> Ints:

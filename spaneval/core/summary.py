@@ -57,17 +57,12 @@ class Summary:
     @cached_property
     def labels(self) -> Mapping[str, Counts]:
         """The counts of each label of either side, by name."""
-        return MappingProxyType(
-            _ByName((name, self.tally.labels[name]) for name in sorted(self.tally.labels, key=_order))
-        )
+        return MappingProxyType(_ByName(sorted(self.tally.labels.items(), key=lambda label: _order(label[0]))))
 
     @cached_property
     def micro(self) -> Counts:
         """All labels' counts pooled."""
-        gold = pred = tp = 0.0
-        for counts in self.tally.labels.values():
-            gold, pred, tp = gold + counts.gold, pred + counts.pred, tp + counts.tp
-        return Counts.of(gold, pred, tp)
+        return Counts.of(*map(sum, zip((0, 0, 0), *self.tally.by_label.values(), strict=True)))
 
     @property
     def overall(self) -> Counts:

@@ -7,6 +7,7 @@ from spaneval.core.block import GOLD, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.labels import Labels
 from spaneval.core.meanings import LEFT_OUT, REFUSED, SKIPPED, Meaning, meanings
+from spaneval.core.schemes import TELLING_LETTERS
 from spaneval.core.settings import Settings
 
 
@@ -23,6 +24,7 @@ class TagTable:
         self.rows: list[Meaning] = []
         self.spellings: list[str] = []  # each name's label after --map
         self.outside: list[int] = []  # the names that make no span
+        self.telling: list[int] = []  # the names whose letters tell one scheme from its twins
         self.skips = self._refuses = False
         self._meanings = meanings(settings, labels.task, side, labels.fold_case, prefixed)
         self._labels = labels
@@ -30,24 +32,30 @@ class TagTable:
         self._families: dict[tuple[str, str] | None, int] = {}
         self._columns: list[int] = []
 
+    def equals(self, other: "TagTable") -> bool:
+        return self.names is other.names and self._meanings is other._meanings and not self._labels.fold_case
+
     def update(self) -> None:
         """Add the names that were read since the last call."""
         known = len(self.rows)
         if known == len(self.names):
             return
         names, labels, families = self.names[known:], self._labels, self._families
-        rows = [self._meanings[name] for name in names]
+        rows = list(map(self._meanings.__getitem__, names))
         if labels.met is not None:
             labels.met.update(names, (row.written for row in rows), (row.spelling for row in rows))
         if self._names_labels:
             rows = list(map(labels.as_gold_spells, rows))
         numbers = labels.numbers(rows)
-        for row, label in zip(rows, numbers, strict=True):
+        for name, (row, label) in enumerate(zip(rows, numbers, strict=True), known):
             identity = 4 * label + row.prefix if label >= 0 else LEFT_OUT
             self._columns += row.prefix, families.setdefault(row.family, len(families)), label, identity
+            self.spellings.append(row.spelling)
+            if label == LEFT_OUT:
+                self.outside.append(name)
+            elif row.letter in TELLING_LETTERS:
+                self.telling.append(name)
         self.rows += rows
-        self.spellings += [row.spelling for row in rows]
-        self.outside += [name for name, label in enumerate(numbers, known) if label == LEFT_OUT]
         self.skips |= SKIPPED in numbers
         self._refuses |= REFUSED in numbers
         columns = np.fromiter(self._columns, np.int32, len(self._columns)).reshape(-1, 4).T.copy()

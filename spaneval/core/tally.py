@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from operator import add
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from spaneval.core.counts import Counts
 from spaneval.core.errors import InputError
@@ -13,7 +15,9 @@ from spaneval.core.remarks import Remarks
 from spaneval.core.schemes import Forms
 from spaneval.core.settings import Settings
 
+Triple: TypeAlias = tuple[float, float, float]
 _Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 
 
 class Reading(NamedTuple):
@@ -35,7 +39,8 @@ class Tally:
     settings: Settings
     task: str
     readings: tuple[Reading, Reading]
-    labels: dict[str, Counts]
+    # By label: gold's count, the prediction's and the credit. Plain numbers, as most runs ask only for their sums.
+    by_label: dict[str, Triple]
     # Scores beside the headline, by name: "boundaries", "oov", "semeval exact" and so on.
     others: dict[str, Counts] = field(default_factory=dict)
     tags: Counts | None = None  # tags that agree, if they paired one to one throughout
@@ -48,26 +53,29 @@ class Tally:
     trail: Trail | None = None  # None if only totals were kept
 
     @property
+    def labels(self) -> dict[str, Counts]:
+        """The labels that either side has."""
+        return {name: Counts.of(gold, pred, tp) for name, (gold, pred, tp) in self.by_label.items() if gold or pred}
+
+    @property
     def signature(self) -> str:
         return self.settings.signature(self.task)
 
     def __add__(self, other: Tally) -> Tally:
-        if self.signature != other.signature:
+        if (self.settings is not other.settings or self.task != other.task) and self.signature != other.signature:
             raise InputError(
                 f"results made with different settings cannot be added:\n  {self.signature}\n  {other.signature}"
             )
         remarks = Remarks(self.remarks)
         remarks.absorb(other.remarks)
         spellings = None if self.spellings is None or other.spellings is None else self.spellings + other.spellings
-        labels = _added(self.labels, other.labels)
+        labels = _added(self.by_label, other.by_label.items(), _add_triples)
         gold_forms, pred_forms = (
             mine + theirs if mine and theirs else mine or theirs
             for mine, theirs in zip(self.forms, other.forms, strict=True)
         )
         gold_reading, pred_reading = map(Reading.pooled, self.readings, other.readings)
-        confusion = self.confusion.copy()
-        for cell, count in other.confusion.items():
-            confusion[cell] = confusion.get(cell, 0) + count
+        confusion = _added(self.confusion, other.confusion.items(), add)
         if spellings is not None:
             labels, confusion = _as_gold_spells(labels, confusion)
         return Tally(
@@ -75,7 +83,7 @@ class Tally:
             self.task,
             (gold_reading, pred_reading),
             labels,
-            _added(self.others, other.others),
+            _added(self.others, other.others.items(), add),
             self.tags + other.tags if self.tags and other.tags else None,
             confusion,
             (gold_forms, pred_forms),
@@ -86,23 +94,28 @@ class Tally:
         )
 
 
-def _added(one: dict[_Key, Counts], other: dict[_Key, Counts]) -> dict[_Key, Counts]:
-    return one | {key: one[key] + counts if key in one else counts for key, counts in other.items()}
+def _add_triples(one: Triple, other: Triple) -> Triple:
+    return one[0] + other[0], one[1] + other[1], one[2] + other[2]
+
+
+def _added(
+    totals: dict[_Key, _Value], more: Iterable[tuple[_Key, _Value]], plus: Callable[[_Value, _Value], _Value]
+) -> dict[_Key, _Value]:
+    totals = totals.copy()
+    for key, value in more:
+        totals[key] = plus(totals[key], value) if key in totals else value
+    return totals
 
 
 def _as_gold_spells(
-    labels: dict[str, Counts], confusion: dict[tuple[str, str], float]
-) -> tuple[dict[str, Counts], dict[tuple[str, str], float]]:
+    labels: dict[str, Triple], confusion: dict[tuple[str, str], float]
+) -> tuple[dict[str, Triple], dict[tuple[str, str], float]]:
     """Join a label that one part only predicted to its spelling in another part's gold."""
-    in_gold = {name.casefold(): name for name, counts in labels.items() if counts.gold}
+    in_gold = {name.casefold(): name for name, (gold, _, _) in labels.items() if gold}
     spelled = {
-        name: name if counts.gold else in_gold.setdefault(name.casefold(), name) for name, counts in labels.items()
+        name: name if gold else in_gold.setdefault(name.casefold(), name) for name, (gold, _, _) in labels.items()
     }
-    joined: dict[str, Counts] = {}
-    for name, counts in labels.items():
-        joined[spelled[name]] = joined.get(spelled[name], Counts()) + counts
-    cells: dict[tuple[str, str], float] = {}
-    for (gold, pred), count in confusion.items():
-        cell = gold, spelled.get(pred, pred)
-        cells[cell] = cells.get(cell, 0) + count
-    return joined, cells
+    return (
+        _added({}, ((spelled[name], triple) for name, triple in labels.items()), _add_triples),
+        _added({}, (((gold, spelled[pred]), items) for (gold, pred), items in confusion.items()), add),
+    )

@@ -114,13 +114,12 @@ class Text:
             return False
         if self.units.itemsize > 1:
             return np.array_equal(self.packed(), other.packed())
-        # Most tokens fit one machine word; only the tails of the others are compared byte by byte.
+        # Most tokens fit one machine word; only the tails of the others need more.
         if (eight_bytes(self.units, self.starts, lengths) != eight_bytes(other.units, other.starts, lengths)).any():
             return False
         long = where(lengths > 8)
-        tails = ranges(self.starts[long] + 8, self.ends[long])
-        shifts = np.repeat(other.starts[long] - self.starts[long], lengths[long] - 8)
-        return np.array_equal(self.units.take(tails), other.units.take(tails + shifts))
+        ours, theirs = (_in_eights(text.units, text.starts[long] + 8, text.ends[long]) for text in (self, other))
+        return np.array_equal(ours, theirs)
 
     def blanks(self) -> Ints:
         """The tokens that are empty or all whitespace."""
@@ -163,7 +162,19 @@ class Text:
         units = self.units[self.starts[0] : self.ends[-1]]
         if self.solid or self.extent() == len(units):
             return units
-        return self.units.take(ranges(self.starts, self.ends))
+        if self.units.itemsize > 1:
+            return self.units.take(ranges(self.starts, self.ends))
+        # Eight bytes at a time, and then without the zeros that fill them up: files hold no NUL.
+        return np.frombuffer(_in_eights(self.units, self.starts, self.ends).tobytes().translate(None, b"\0"), np.uint8)
+
+
+def _in_eights(data: Array, starts: Ints, ends: Ints) -> Array:
+    """The bytes of each extent in as many 8-byte numbers as it takes."""
+    sizes = (ends - starts + 7) >> 3
+    firsts = offsets_of(sizes)
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    places = (starts - 8 * firsts[:-1]).take(owner) + np.arange(0, 8 * len(owner), 8)
+    return eight_bytes(data, places, ends.take(owner) - places)
 
 
 def _padded(parts: list[Array]) -> Array:

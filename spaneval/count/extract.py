@@ -31,11 +31,16 @@ def marks_words(feed: Feed) -> bool:
 
 
 class Extractor:
-    def __init__(self, feed: Feed, side: int, task: str, labels: Labels, settings: Settings) -> None:
+    def __init__(
+        self, feed: Feed, side: int, task: str, labels: Labels, settings: Settings, beside: TagTable | None = None
+    ) -> None:
+        """`beside` is the other side's table, which serves both if they have the same names and rules."""
         source = feed.source
         self.side = side
         self.decodes = source.kind == "tags" and task != "labels" and (task != "words" or marks_words(feed))
         self.table = TagTable(source, side, labels, settings, prefixed=self.decodes)
+        if beside and beside.equals(self.table):
+            self.table = beside
         self.forms = Forms(np.zeros(FORM_COUNT, np.intp)) if self.decodes else None
         self.spellings: Counter[str] = Counter()
         self._task = task
@@ -107,6 +112,9 @@ class Extractor:
                 example = f"{block.place(int(decoded.first[span]))} has {self._shown(decoded, span, block)}"
                 self.forms.examples[int(decoded.form[span])] = example
         self.forms.counts += counts
+        if self.table.telling and block.tags is not None:
+            used = np.bincount(block.tags, minlength=len(self.table.rows))
+            self.forms.letters |= {self.table.rows[name].letter for name in self.table.telling if used[name]}
 
     def _shown(self, decoded: Decoded, span: int, block: Block) -> str:
         assert block.tags is not None

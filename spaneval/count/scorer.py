@@ -33,7 +33,7 @@ class Scorer:
         self._task, self._settings = task, settings
         self._labels = Labels(settings, task, fold_case=bool(gold.source.description) and not settings.exact_labels)
         self.gold = Extractor(gold, GOLD, task, self._labels, settings)
-        self.pred = Extractor(pred, PRED, task, self._labels, settings)
+        self.pred = Extractor(pred, PRED, task, self._labels, settings, beside=self.gold.table)
         self._by_label: Array = np.zeros((3, 0), int)  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}
@@ -73,16 +73,11 @@ class Scorer:
 
     def tally(self, readings: tuple[Reading, Reading]) -> Tally:
         names = self._labels.names
-        columns = self._by_label.tolist()
-        make = Counts.of if self._by_label.dtype == float else Counts
-        for side in (self.gold, self.pred):
-            if side.forms:
-                side.forms.letters = frozenset([row.letter for row in side.table.rows])
         return Tally(
             self._settings,
             self._task,
             readings,
-            {name: make(gold, pred, tp) for name, gold, pred, tp in zip(names, *columns, strict=False) if gold or pred},
+            dict(zip(names, zip(*self._by_label.tolist(), strict=True), strict=False)),
             self._others,
             self._tags,
             {(names[gold], names[pred]): items for (gold, pred), items in self._confusion.items()},

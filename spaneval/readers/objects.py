@@ -10,7 +10,7 @@ from spaneval.core.arrays import Array, Ints
 from spaneval.core.errors import InputError, quoted
 
 # Positions a block. The arrays of a block this size stay in the processor's cache.
-BLOCK_SIZE = 1 << 16
+BLOCK_SIZE = 1 << 17
 
 
 def as_array(value: Any) -> Array:
@@ -23,7 +23,7 @@ def as_array(value: Any) -> Array:
 
 def as_sequence(value: Any, side: str, wanted: str) -> Sequence[Any]:
     """A list, tuple, array, column or generator as something with an order, a length and slices."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return value
     if isinstance(value, str | bytes | Mapping | Set) or hasattr(value, "columns"):
         raise InputError(f"expected {wanted}, not the {type(value).__name__} {quoted(value)}", side)
@@ -47,6 +47,8 @@ def as_sentences(value: Any, side: str, item: str) -> tuple[Sequence[Sequence[An
 
 
 def _holds_items(value: Any) -> bool:
+    if isinstance(value, list):
+        return True
     return len(value.shape) > 0 if hasattr(value, "shape") else isinstance(value, Iterable)
 
 

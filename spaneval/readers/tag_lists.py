@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import reduce
-from itertools import count
+from itertools import count, repeat
 from operator import iadd, itemgetter
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from spaneval.readers.label_ids import IGNORED_ID, BadId, IdTable
 from spaneval.readers.objects import as_array, as_sentences, batches
 
 _ORIGINS = Origin(SIDES[GOLD]), Origin(SIDES[PRED])
+_MIXED = "expected sentences of tags, or of label ids or logits with id2label, and all of one kind"
 _FEW = 4096  # tags looked up at a time, so that they are still in the cache
 
 
@@ -32,11 +34,15 @@ class Tags(NamedTuple):
 
 
 def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
-    gold_tags, one_sentence = _flatten(gold, GOLD, id2label is not None)
-    pred_tags, _ = _flatten(pred, PRED, id2label is not None, one_sentence)
-    check_lengths(gold_tags.offsets, pred_tags.offsets)
     if id2label is None:
+        gold_tags, pred_tags = _from_strings(
+            {side: as_sentences(value, SIDES[side], "tag")[0] for side, value in enumerate((gold, pred))}
+        )
+        check_lengths(gold_tags.offsets, pred_tags.offsets)
         return source_of(gold_tags, GOLD), source_of(pred_tags, PRED)
+    gold_tags, one_sentence = _flatten(gold, GOLD)
+    pred_tags, _ = _flatten(pred, PRED, one_sentence)
+    check_lengths(gold_tags.offsets, pred_tags.offsets)
     if gold_tags.names is not None and pred_tags.names is not None and len(gold_tags.values):
         raise InputError("id2label was given, but both sides hold tags already; drop it")
     if gold_tags.values.ndim > 1:
@@ -44,11 +50,37 @@ def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     return _from_ids((gold_tags, pred_tags), IdTable(id2label))
 
 
+def _from_strings(sides: dict[int, Sequence[Sequence[Any]]]) -> list[Tags]:
+    """The sides are numbered together, so that one table serves them all."""
+    sentences: list[Sequence[Any]] = reduce(iadd, sides.values(), [])
+    offsets = _offsets(sentences)
+    try:
+        numbers, names = number_items(sentences, offsets)
+    except TypeError:
+        raise InputError(_MIXED) from None
+    found, first = [], 0
+    for own in sides.values():
+        bounds = offsets[first : (first := first + len(own)) + 1]
+        found.append(Tags(numbers[bounds[0] : bounds[-1]], bounds - bounds[0], names))
+    if not all(map(isinstance, names, repeat(str))):
+        number, name = next(item for item in enumerate(names) if not isinstance(item[1], str))
+        side, tags = next(pair for pair in zip(sides, found, strict=True) if number in pair[1].values)
+        way_out = "For label ids, pass id2label" if isinstance(name, int | np.integer) else "Tags are strings"
+        raise InputError(
+            f"{quoted(name)} is not a tag. {way_out}", tags.place(side, int(np.argmax(tags.values == number)))
+        )
+    return found
+
+
+def _offsets(sentences: Sequence[Sequence[Any]]) -> Ints:
+    return offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+
+
 def _from_ids(sides: tuple[Tags, Tags], table: IdTable) -> tuple[Source, Source]:
     """A batch at a time, which keeps the padded arrays' copies small."""
     gold = sides[GOLD]
     blocks: tuple[list[Block], list[Block]] = [], []
-    for first, stop in batches(gold.offsets):
+    for first, stop in batches(gold.offsets // 2):  # about half is padding
         start, end = int(gold.offsets[first]), int(gold.offsets[stop])
         kept = where(gold.values[start:end] != IGNORED_ID) if gold.names is None else np.arange(end - start)
         sentences = kept.searchsorted(gold.offsets[first:stop] - start)
@@ -79,40 +111,23 @@ def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Int
     return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint8), *parts]), list(numbers)
 
 
-def _flatten(value: Any, side: int, ids: bool, one_sentence: bool = False) -> tuple[Tags, bool]:
-    """The tags, and whether they came as one sentence. If gold did, rows of floats are that sentence's logits."""
-    if ids and hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
+def _flatten(value: Any, side: int, one_sentence: bool = False) -> tuple[Tags, bool]:
+    """Ids, logits or tags, and whether they came as one sentence. If gold did, rows of floats are its logits."""
+    if hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
         flat = array.ndim == 1 or (one_sentence and array.ndim == 2 and array.dtype.kind == "f")
         rows, length, *logits = (1, *array.shape) if flat else array.shape
         return Tags(array.reshape(rows * length, *logits), np.arange(rows + 1) * length, None), flat
     sentences, flat = as_sentences(value, SIDES[side], "tag")
     first = next((sentence[0] for sentence in sentences if sentence), "")
-    if ids and one_sentence and not flat and isinstance(first, float):
+    if isinstance(first, str):
+        return _from_strings({side: sentences})[0], flat
+    if one_sentence and not flat and isinstance(first, float):
         sentences = [sentences]
-    return _from_lists(sentences, side, ids and not isinstance(first, str)), flat
-
-
-def _from_lists(sentences: Sequence[Sequence[Any]], side: int, ids: bool) -> Tags:
-    offsets = offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
-    try:
-        if ids:
-            values: Array = np.array(reduce(iadd, sentences, []))
-            if values.dtype.kind not in "iuf":
-                raise ValueError
-            return Tags(values, offsets, None)
-        numbers, names = number_items(sentences, offsets)
-        tags = Tags(numbers, offsets, names)
-    except (TypeError, ValueError):
-        raise InputError(
-            "expected sentences of tags, or of label ids or logits with id2label, and all of one kind", SIDES[side]
-        ) from None
-    for number, name in enumerate(names):
-        if not isinstance(name, str):
-            way_out = "For label ids, pass id2label" if isinstance(name, int | np.integer) else "Tags are strings"
-            raise InputError(
-                f"{quoted(name)} is not a tag. {way_out}", tags.place(side, int(np.argmax(numbers == number)))
-            )
-    return tags
+    with suppress(ValueError):  # rows of different lengths
+        values: Array = np.array(reduce(iadd, sentences, []))
+        if values.dtype.kind in "iuf":
+            return Tags(values, _offsets(sentences), None), flat
+    raise InputError(_MIXED, SIDES[side])
 
 
 def check_lengths(gold: Ints, pred: Ints) -> None:

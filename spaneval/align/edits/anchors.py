@@ -14,7 +14,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from spaneval.align.compared import RUN, Anchors
 
 UNRELATED = 400  # a stretch longer than this on both sides, with no anchor, is not the same text
-WINDOW = 4096  # characters diffed at a time: time is the window's length times its differences
+WINDOW = 2048  # characters diffed at a time: time is the window's length times its differences
 _PROBE = 2 * RUN
 _CHECKED = 300
 
@@ -43,7 +43,7 @@ def _in_window(gold: str, pred: str, at_gold: int, at_pred: int) -> list[list[in
     """The anchors of the next window, up to the first long stretch without one."""
     left = len(gold) - at_gold, len(pred) - at_pred
     # Against a much longer text, a short one would be matched letter by letter all over it.
-    size = min(WINDOW, min(left) + WINDOW // 4)
+    size = min(WINDOW, min(left) + WINDOW // 2)
     # Near a window's end the diff cannot tell a gap from a rewrite.
     trusted = size if max(left) <= size else size * 3 // 4
     edits = Levenshtein.editops(gold[at_gold : at_gold + size], pred[at_pred : at_pred + size], score_hint=64)
@@ -62,7 +62,7 @@ def _after_gap(gold: str, pred: str, at_gold: int, at_pred: int, reach: int) -> 
     """The next anchor where the diff found none: across a long gap, or in heavily rewritten text."""
     sides = (gold, at_gold), (pred, at_pred)
     close = _meeting(*sides, near=UNRELATED, far=1024, probe=RUN)
-    reach = min(reach, 4 * WINDOW) if close else reach
+    reach = min(reach, 8 * WINDOW) if close else reach
     longest = min(max(len(gold) - at_gold, len(pred) - at_pred), reach)
     far, sure = 256, None
     while not sure and far < (longest if close else 8 * longest):
