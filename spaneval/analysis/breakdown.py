@@ -8,12 +8,14 @@ import numpy as np
 
 from spaneval.analysis.grouping import BOTH, LABEL, MISSED, SPURIOUS, fell_short
 from spaneval.analysis.listing import Stretch
+from spaneval.analysis.wording import shapes_of
 from spaneval.core.arrays import Array, Ints, where
 from spaneval.core.block import GOLD, PRED
 from spaneval.core.counts import plain, ratio
 from spaneval.core.matched import Side
 
 _SHORTEST = np.array([1, 2, 3, 4, 5, 9, 17, 33])  # of each class of lengths
+_CLASS_OF_LENGTH = _SHORTEST[1:].searchsorted(np.arange(_SHORTEST[-1] + 1), "right")
 
 
 class Confusion(NamedTuple):
@@ -93,7 +95,7 @@ def recall_by_length(stretches: Iterable[Stretch], task: str) -> list[Lengths]:
     for stretch in stretches if task in ("spans", "words") else ():
         gold = stretch.matched.gold
         unit, lengths = _lengths(gold, task)
-        classes = (_SHORTEST.searchsorted(np.arange(_SHORTEST[-1] + 1), "right") - 1).clip(0).take(lengths, mode="clip")
+        classes = _CLASS_OF_LENGTH.take(lengths, mode="clip")
         counts = [np.bincount(classes, weights, len(_SHORTEST)) for weights in (None, gold.credit.earned)]
         totals[unit] = totals.get(unit, 0) + np.array(counts)
     longest = [*(_SHORTEST[1:] - 1).tolist(), None]
@@ -109,5 +111,8 @@ def _lengths(gold: Side, task: str) -> tuple[str, Ints]:
     text, spans = gold.block.text, gold.spans
     if text is not None and (text.running or task == "words"):
         offsets = text.characters().offsets
-        return "characters", offsets[spans.stop] - offsets[spans.first]
+        lengths = offsets[spans.stop] - offsets[spans.first]
+        for span, own_text in shapes_of(spans, str):
+            lengths[span] = len(own_text)
+        return "characters", lengths
     return "positions" if text is None and gold.block.tags is None else "tokens", spans.stop - spans.first

@@ -93,7 +93,7 @@ class Diagnosis:
                 return
             size = len(stretch.groups.kind)
             shown = replace(stretch, groups=stretch.groups.only(np.arange(wanted))) if wanted < size else stretch
-            yield from listed(shown, self.names, in_context=self.summary.task != "sets")
+            yield from listed(shown, self.names, _unit(self.summary))
             wanted -= size
 
     def _number(self, label: str) -> int:
@@ -129,6 +129,15 @@ class Diagnosis:
         for side, members in enumerate(stretch.groups.members):
             found[members.owners()[wanted[stretch.spans(side).label]]] = True
         return found
+
+
+def _unit(summary: Summary) -> str:
+    gold = summary.tally.readings[GOLD]
+    if summary.task == "sets":
+        return "set"
+    if summary.task == "labels" and gold.sentences == gold.tokens:
+        return "item"
+    return "record" if gold.tokens is None else "sentence"
 
 
 def _lead_after(block: Block, lead: int) -> int:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spaneval.analysis.wording import shapes_of
 from spaneval.core.arrays import Bools, Ints, offsets_of, ranges, where
 from spaneval.core.matched import Matched, Side
 from spaneval.core.spans import Spans
@@ -119,8 +120,7 @@ def _kinds(gold: Spans, pred: Spans, in_gold: Members, in_pred: Members) -> Ints
     pairs = where(kind == TEXT)
     one, other = gold[in_gold.spans[in_gold.offsets[pairs]]], pred[in_pred.spans[in_pred.offsets[pairs]]]
     moved = (one.start != other.start) | (one.end != other.end)
-    if one.shape is not None or other.shape is not None:
-        shapes = [np.full(len(pairs), None) if spans.shape is None else spans.shape for spans in (one, other)]
-        moved |= shapes[0] != shapes[1]
+    for pair, _ in set(shapes_of(one, tuple)) ^ set(shapes_of(other, tuple)):
+        moved[pair] = True
     kind[pairs] = _BY_DIFFERENCE[moved.astype(int), (one.label != other.label).astype(int)]
     return kind

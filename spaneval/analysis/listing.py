@@ -5,20 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from spaneval.analysis.grouping import KINDS, Groups, Members
-from spaneval.analysis.wording import Wording
+from spaneval.analysis.wording import CUT, LONGEST, Wording, texts_of
 from spaneval.core.arrays import Ints, where
 from spaneval.core.block import GOLD, PRED, Block
 from spaneval.core.matched import Matched
 from spaneval.core.spans import Spans
 
-CUT = "…"
-LONGEST = 400  # characters kept of a span's text, and of the stretch that an error covers
 MARGIN = 200  # characters of its sentence kept on each side of an error
 _KIND_NAMES = tuple(KINDS)
 
@@ -53,7 +51,8 @@ class Error(NamedTuple):
     kind: str
     gold: tuple[Span, ...]
     pred: tuple[Span, ...]
-    sentence: int  # gold's sentence, record or item, from 1
+    sentence: int  # gold's, from 1
+    unit: str  # what `sentence` counts: sentence, record, item or set
     contexts: tuple[Context | None, Context | None]  # of the sides that have spans here, if there is text
 
     @property
@@ -67,7 +66,7 @@ class Error(NamedTuple):
         """`FILE:LINE` of the first span of each side, or the sentence's number for input from memory."""
         firsts = (*self.gold[:1], *self.pred[:1])
         found = dict.fromkeys(f"{span.file}:{span.line}" for span in firsts if span.line is not None)
-        return list(found) or [f"sentence {self.sentence}"]
+        return list(found) or [f"{self.unit} {self.sentence}"]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -114,15 +113,15 @@ def places_in(block: Block, positions: Ints) -> Ints:
     return np.append(0, np.cumsum(text.ends - text.starts))[positions]
 
 
-def listed(stretch: Stretch, labels: list[str], in_context: bool) -> Iterator[Error]:
+def listed(stretch: Stretch, labels: list[str], unit: str) -> Iterator[Error]:
     groups, wordings = stretch.groups, stretch.wordings()
     sides = [
         _by_error(_described(stretch, side, wordings[side], labels), groups.members[side]) for side in (GOLD, PRED)
     ]
-    contexts = [_contexts(stretch, side, wordings[side] if in_context else None) for side in (GOLD, PRED)]
+    contexts = [_contexts(stretch, side, None if unit == "set" else wordings[side]) for side in (GOLD, PRED)]
     sentences = stretch.sentences_before + stretch.matched.sentences.searchsorted(groups.start, "right")
     kinds = map(_KIND_NAMES.__getitem__, groups.kind.tolist())
-    return map(Error, kinds, *sides, sentences.tolist(), zip(*contexts, strict=True))
+    return map(Error, kinds, *sides, sentences.tolist(), repeat(unit), zip(*contexts, strict=True))
 
 
 def phrases(stretch: Stretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
@@ -130,7 +129,7 @@ def phrases(stretch: Stretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
     sides = []
     for side, wording in enumerate(stretch.wordings()):
         spans = stretch.spans(side)
-        pairs = zip(_texts(spans, stretch.block(side), wording), _labels(stretch, spans, labels), strict=True)
+        pairs = zip(texts_of(spans, stretch.block(side), wording), _labels(stretch, spans, labels), strict=True)
         sides.append(_by_error(list(pairs), stretch.groups.members[side]))
     return zip(map(_KIND_NAMES.__getitem__, stretch.groups.kind.tolist()), *sides, strict=True)
 
@@ -154,56 +153,16 @@ def _described(stretch: Stretch, side: int, wording: Wording | None, labels: lis
     bases = sentence_starts[block.sentences.searchsorted(spans.first, "right")]
     starts, ends = ((places_in(block, positions) - bases).tolist() for positions in (spans.first, spans.stop))
     files, lines = [file for file, _ in places], [line for _, line in places]
-    texts, names = _texts(spans, block, wording), _labels(stretch, spans, labels)
+    texts, names = texts_of(spans, block, wording), _labels(stretch, spans, labels)
     return list(map(Span, texts, names, files, lines, starts, ends, scores, seens))
 
 
 def _lines(spans: Spans, block: Block) -> Ints:
     """0 where a span is from no file."""
-    known = block.lines is not None and len(block.lines)
-    lines = block.lines.take(spans.first, mode="clip") if block.lines is not None and known else spans.first * 0
+    lines = np.zeros(len(spans), np.intp)
+    if block.lines is not None and len(block.lines):
+        lines = block.lines.take(spans.first, mode="clip")
     return lines if spans.line is None else np.where(spans.line > 0, spans.line, lines)
-
-
-def _texts(spans: Spans, block: Block, wording: Wording | None) -> list[str | None]:
-    if wording is None:
-        return [None] * len(spans)
-    starts, ends = wording.bounds(spans.first, spans.stop)
-    bounds = zip(starts.tolist(), np.minimum(ends, starts + LONGEST).tolist(), strict=True)
-    string = wording.string
-    texts = [string[start:end].strip() for start, end in bounds]
-    for span in where(ends - starts > LONGEST).tolist():
-        texts[span] += CUT
-    for span, text in _unusual_texts(spans, block, wording):
-        texts[span] = text[:LONGEST] + CUT * (len(text) > LONGEST)
-    return list(texts)
-
-
-def _unusual_texts(spans: Spans, block: Block, wording: Wording) -> Iterator[tuple[int, str]]:
-    """Of discontinuous spans, and of strings that were not found."""
-    if spans.shape is None or block.spans is None:
-        return
-    # Placing moved the holes to the axis. The block still has them as they were read.
-    as_read = {
-        _identity(block.spans, span, block.spans.start, block.spans.end): shape for span, shape in _shapes(block.spans)
-    }
-    for span, shape in _shapes(spans):
-        if isinstance(shape, str):
-            yield span, shape
-        else:
-            holes = np.ravel(as_read[_identity(spans, span, spans.first, spans.stop)]) + spans.first[span]
-            edges = np.concatenate([[spans.first[span]], holes, [spans.stop[span]]])
-            fragments = zip(*wording.bounds(edges[::2], edges[1::2]), strict=True)
-            yield span, f" {CUT} ".join(wording.string[start:end][: LONGEST + 1].strip() for start, end in fragments)
-
-
-def _shapes(spans: Spans) -> list[tuple[int, Any]]:
-    shape = spans.shape
-    return [] if shape is None else [(span, shape[span]) for span in where(shape.astype(bool)).tolist()]
-
-
-def _identity(spans: Spans, span: int, first: Ints, stop: Ints) -> tuple[int, ...]:
-    return int(first[span]), int(stop[span]), 0 if spans.line is None else int(spans.line[span])
 
 
 def _contexts(stretch: Stretch, side: int, wording: Wording | None) -> list[Context | None]:
@@ -227,5 +186,6 @@ def _contexts(stretch: Stretch, side: int, wording: Wording | None) -> list[Cont
     marks_by_error = _by_error(list(zip(*marks, strict=True)), members)
     columns = (column.tolist() for column in (present, left, right, cut_before, cut_after))
     for error, start, end, before, after in zip(*columns, strict=True):
-        contexts[error] = Context(CUT * before + wording.string[start:end] + CUT * after, marks_by_error[error])
+        text = CUT * before + wording.string[start:end] + CUT * after
+        contexts[error] = Context(text.removesuffix("\n"), marks_by_error[error])  # which ends each record
     return contexts

@@ -1,13 +1,19 @@
-"""A block's tokens as one string, spaced as a person would write them."""
+"""The text of a block and of its spans, spaced as a person would write it."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from spaneval.core.arrays import Array, Bools, Ints, offsets_of, where
+from spaneval.core.block import Block
+from spaneval.core.spans import Spans
 from spaneval.core.text import Text, as_string, code_points
+
+CUT = "…"
+LONGEST = 400  # characters kept of a span's text, and of the stretch that an error covers
 
 # Scripts that put no space between words: Thai, Lao and Tibetan; Myanmar; Khmer; then Chinese and Japanese.
 _UNSPACED_RANGES = (
@@ -25,6 +31,7 @@ _UNSPACED = np.zeros(_UNSPACED_RANGES[-1][1], bool)
 for _start, _end in _UNSPACED_RANGES:
     _UNSPACED[_start:_end] = True
 _MOSTLY = 0.9
+_Shape = TypeVar("_Shape")
 
 
 class Wording(NamedTuple):
@@ -52,6 +59,45 @@ class Wording(NamedTuple):
         """Where runs of positions lie in the string."""
         starts = self.starts[first]
         return starts, np.where(first < stop, self.ends[stop - 1], starts) if len(self.ends) else starts
+
+
+def texts_of(spans: Spans, block: Block, wording: Wording | None) -> list[str | None]:
+    if wording is None:
+        return [None] * len(spans)
+    starts, ends = wording.bounds(spans.first, spans.stop)
+    bounds = zip(starts.tolist(), np.minimum(ends, starts + LONGEST).tolist(), strict=True)
+    string = wording.string
+    texts = [string[start:end].strip() for start, end in bounds]
+    for span in where(ends - starts > LONGEST).tolist():
+        texts[span] += CUT
+    for span, text in (*shapes_of(spans, str), *_fragmented(spans, block, wording)):
+        texts[span] = text[:LONGEST] + CUT * (len(text) > LONGEST)
+    return list(texts)
+
+
+def shapes_of(spans: Spans | None, kind: type[_Shape]) -> Iterator[tuple[int, _Shape]]:
+    """A str is the span's own text: a string that was not found, or a word of a multiword token. A tuple has holes."""
+    if spans is not None and spans.shape is not None:
+        for span in where(spans.shape.astype(bool)).tolist():
+            if isinstance(shape := spans.shape[span], kind):
+                yield span, shape
+
+
+def _fragmented(spans: Spans, block: Block, wording: Wording) -> Iterator[tuple[int, str]]:
+    """Placing moved the holes of discontinuous spans to the axis. The block still has them as they were read."""
+    if (read := block.spans) is None:
+        return
+
+    def line(side: Spans, span: int) -> int:
+        return 0 if side.line is None else int(side.line[span])
+
+    holes = {(read.start[span], read.end[span], line(read, span)): shape for span, shape in shapes_of(read, tuple)}
+    for span, _ in shapes_of(spans, tuple):
+        first, stop = spans.first[span], spans.stop[span]
+        edges = np.concatenate([[first], np.ravel(holes[first, stop, line(spans, span)]) + first, [stop]])
+        starts, ends = wording.bounds(edges[::2], edges[1::2])
+        fragments = zip(starts, np.minimum(ends, starts + LONGEST + 1), strict=True)
+        yield span, f" {CUT} ".join(wording.string[start:end].strip() for start, end in fragments)
 
 
 def _as_code_points(text: Text) -> tuple[Array, Ints]:

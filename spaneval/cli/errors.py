@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from spaneval.analysis.errors import check_request
+from spaneval.analysis.errors import Diagnosis, check_request
 from spaneval.analysis.grouping import KINDS
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
 from spaneval.cli.output import progress_bar, write_result
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
-from spaneval.render.errors import LISTED
+from spaneval.render.errors import LISTED, error_report, error_table
 from spaneval.result.errors import Errors
 
 EXAMPLES = """Examples:
@@ -59,5 +59,6 @@ def command(
     check_request(settings, kind or (), top)
     with progress_bar() as progress:
         summary = Summary(run_files(gold, [pred], settings, progress=progress)[0])
-    errors = Errors.of(summary, kind or (), label or (), top)
-    write_result(as_json, table, errors.to_dict, errors._report, errors._table)
+    diagnosis = Diagnosis(summary, tuple(kind or ()), tuple(label or ()))
+    errors = Errors(diagnosis, top)
+    write_result(as_json, table, errors.to_dict, lambda: error_report(diagnosis, top), lambda: error_table(errors))

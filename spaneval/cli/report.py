@@ -1,6 +1,5 @@
 """`spaneval report`"""
 
-import os
 from pathlib import PurePath
 from typing import Annotated
 
@@ -68,5 +67,6 @@ def command(
 def _short_names(summaries: list[Summary]) -> list[str]:
     """The predictions' paths without the folders that they all share."""
     paths = [PurePath(summary.tally.readings[PRED].name) for summary in summaries]
-    shared = len(os.path.commonprefix([path.parent.parts for path in paths]))
-    return [str(PurePath(*path.parts[shared:])) for path in paths]
+    shared = (folder for folder in paths[0].parents if all(folder in path.parents for path in paths))
+    folder = next(shared, None)
+    return [str(path.relative_to(folder) if folder else path) for path in paths]

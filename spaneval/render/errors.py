@@ -1,12 +1,15 @@
 """The error report."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from spaneval.analysis.breakdown import Confusion, Lengths
 from spaneval.analysis.errors import Diagnosis, Phrases
 from spaneval.analysis.grouping import KINDS
-from spaneval.analysis.listing import CUT, Context, Error, Span
+from spaneval.analysis.listing import Context, Error, Span
+from spaneval.analysis.wording import CUT
 from spaneval.core.counts import ratio
 from spaneval.core.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
@@ -41,7 +44,7 @@ def cut_short(listed: int, total: int) -> str:
     return f"Listed: the first {listed:,} of {counted(total, 'error')}. Choose how many with --top N."
 
 
-def error_table(errors: Sequence[Error]) -> Table:
+def error_table(errors: Iterable[Error]) -> Table:
     """A row an error."""
 
     def side(spans: Sequence[Span]) -> list[Cell]:
@@ -116,7 +119,9 @@ def _error(error: Error, labelled: bool) -> list[Paragraph]:
     found = [Paragraph("  ".join(error.places), "strong", error.kind)]
     for lead, spans, context in zip(("  gold", "  pred"), (error.gold, error.pred), error.contexts, strict=True):
         if spans:
-            found.append(Paragraph(_GAPS.sub(" ", _marked(spans, context, labelled)), lead=lead))
+            bare_class = error.unit == "item" and context is None
+            text = spans[0].label if bare_class else _marked(spans, context, labelled)
+            found.append(Paragraph(_GAPS.sub(" ", text), lead=lead))
     return found
 
 
@@ -129,34 +134,37 @@ def _bracketed(text: str, label: str) -> str:
 
 
 def _marked(spans: Sequence[Span], context: Context | None, labelled: bool) -> str:
-    """The sentence with `[text]LABEL` for each span, after any span that has no place in it."""
+    """The sentence with `[text]LABEL` for each span. The spans are named too if that does not show what they are."""
     more = f" (and {counted(len(spans) - _MOST_SPANS, 'more span')})" * (len(spans) > _MOST_SPANS)
-    apart: list[str] = []
-    brackets: list[tuple[int, int, int, str]] = []
-    for number, span in enumerate(spans[:_MOST_SPANS]):
-        start, end = context.marks[number] if context else (0, 0)
-        label = span.label if labelled else ""
-        if start < end:  # where brackets meet, spans close before others open, and the inner close first
-            brackets += (start, 1, -end, "["), (end, 0, -start, f"]{label}")
-        else:
-            apart.append(_bracketed(named(span), label))
+    spans = spans[:_MOST_SPANS]
+    labels = [span.label if labelled else "" for span in spans]
+    names = " ".join(map(_bracketed, map(named, spans), labels))
     if context is None:
-        return " ".join(apart) + more
-    if not brackets:
-        return f"{' '.join(apart)} is not in: {_head(context.text, 2 * _MARGIN)}{more}"
-    brackets.sort()
-    done = brackets[0][0]
-    pieces = [_head(context.text[:done][::-1], _MARGIN)[::-1]]
-    for place, _, _, bracket in brackets:
-        pieces += context.text[done:place], bracket
+        return names + more
+    marks = context.marks[:_MOST_SPANS]
+    placed = {(start, end, label) for (start, end), label in zip(marks, labels, strict=True) if start < end}
+    if not placed:
+        return f"{names}{more} is not in: {_head(context.text, 2 * _MARGIN)}"
+    plain = all(context.text[slice(*mark)].strip() == span.text for span, mark in zip(spans, marks, strict=True))
+    return _with_brackets(context.text, placed) + (more if plain else f"  = {_head(names, 2 * _MARGIN)}{more}")
+
+
+def _with_brackets(text: str, spans: set[tuple[int, int, str]]) -> str:
+    # Where brackets meet, spans close before others open, and the inner close first.
+    opening = [(start, 1, -end, "[") for start, end, _ in spans]
+    closing = [(end, 0, -start, f"]{label}") for start, end, label in spans]
+    done = min(opening)[0]
+    pieces = [_head(text[:done][::-1], _MARGIN)[::-1]]
+    for place, _, _, bracket in sorted(opening + closing):
+        pieces += text[done:place], bracket
         done = place
-    return " ".join([*apart, "".join(pieces) + _head(context.text[done:], _MARGIN)]) + more
+    return "".join(pieces) + _head(text[done:], _MARGIN)
 
 
 def _head(text: str, width: int) -> str:
     """As much as fits in these columns, in whole words if there are any."""
     if display_width(text) <= width:
         return text
-    size = max(size for size in range(width) if display_width(text[:size]) < width)
+    size = bisect_left(list(accumulate(map(display_width, text))), width)
     space = text.rfind(" ", size // 2, size)
     return text[: size if space < 0 else space + 1] + CUT

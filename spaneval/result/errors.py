@@ -105,7 +105,7 @@ class Errors(Printable):
         return error_report(self._diagnosis, self._top)
 
     def _table(self) -> Table:
-        return error_table(self._listed)
+        return error_table(self)
 
 
 def _names(given: object) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from spaneval.render.comparison import method, verdicts
 from spaneval.render.document import Ratio, numeric_columns, shown
 from spaneval.render.report.browser import browser_data
 from spaneval.render.report.charts import forest
-from spaneval.render.report.sections import Scored, labels_by_system, system_section
+from spaneval.render.report.sections import MOST_LABELS, Scored, labels_by_system, system_section
 from spaneval.render.terminal import printable
 
 __all__ = ["LISTED", "Scored", "report_page"]
@@ -47,6 +47,7 @@ def report_page(systems: Sequence[Scored], compared: Significance, top: int | No
         method=method(compared),
         forest=forest(compared),
         labels_by_system=labels_by_system(compared),
+        most_labels=MOST_LABELS,
         systems=[system_section(*pair, listed) for pair in zip(systems, compared.systems, strict=True)],
         errors=browser_data([system.diagnosis for system in systems], listed),
         style=file("page.css"),

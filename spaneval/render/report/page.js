@@ -3,6 +3,7 @@
 // Users' text reaches the page only as text nodes and attribute values.
 
 const PAGE = 25;
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 const { systems, strings } = JSON.parse(document.getElementById("data").textContent);
 const [kind, label, text, marked, list, progress, browser] = ["kind", "label", "text", "marked", "errors", "status", "browser"]
   .map((id) => document.getElementById(id));
@@ -15,6 +16,8 @@ const sidesOf = (error) => error.slice(2).filter(Boolean);
 const spansOf = (error) => sidesOf(error).flatMap((side) => side[3]);
 // Spaces are left out, since tokens are spaced where a reader would type none.
 const fold = (string) => (string ?? "").normalize("NFKC").toLowerCase().replace(/\s+/g, "");
+// By most of its letters, not by the first as dir="auto" goes: an Arabic post may well start with @name.
+const isRightToLeft = (string) => 2 * string.split(RIGHT_TO_LEFT).length > string.split(/\p{L}/u).length + 1;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -30,8 +33,7 @@ function mark(side, words, spans) {
 }
 
 // Spans may nest or cross, so the sentence is cut at every edge, and a label stands where its span ends.
-function markedSentence(side, context, spans) {
-  const characters = Array.from(context);
+function markedSentence(side, characters, spans) {
   const edges = [...new Set([0, characters.length, ...spans.flatMap((span) => span.slice(2, 4))])].sort((a, b) => a - b);
   return edges.slice(1).map((end, at) => {
     const words = characters.slice(edges[at], end).join("");
@@ -40,18 +42,18 @@ function markedSentence(side, context, spans) {
   });
 }
 
-function sideLine(name, [context, , , spans]) {
-  const line = element("div", "sentence");
+// The spans are named too where the sentence does not show what they are.
+function sideLine(side, [context, , , spans]) {
+  const characters = Array.from(strings[context] ?? "");
   const placed = spans.filter((span) => span[2] < span[3]);
-  line.dir = "auto";
-  if (placed.length) {
-    line.append(...markedSentence(name, strings[context], placed));
-  }
-  const apart = spans.filter((span) => span[2] >= span[3]);
-  for (const span of apart.slice(0, PAGE)) line.append(" ", mark(name, strings[span[0]], [span]));
-  if (apart.length > PAGE) line.append(` and ${counted(apart.length - PAGE)} more`);
-  if (!placed.length && strings[context]) line.append(element("span", "quiet", " is not in: "), strings[context]);
-  return [element("span", "side", name), line];
+  const plain = spans.every((span) => characters.slice(span[2], span[3]).join("").trim() === strings[span[0]]);
+  const names = plain ? [] : spans.slice(0, PAGE).map((span) => mark(side, strings[span[0]], [span]));
+  if (!plain && spans.length > PAGE) names.push(` and ${counted(spans.length - PAGE)} more`);
+  const between = names.length && characters.length ? [element("span", "quiet", placed.length ? " = " : " is not in: ")] : [];
+  const sentence = markedSentence(side, characters, placed);
+  const line = element("div", "sentence", ...(placed.length ? [sentence, between, names] : [names, between, sentence]).flat());
+  line.dir = isRightToLeft(characters.join("")) ? "rtl" : "ltr";
+  return [element("span", "side", side), line];
 }
 
 function errorItem(error) {
