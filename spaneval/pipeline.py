@@ -51,7 +51,10 @@ def run(
         settings = replace(settings, vocab=read_vocabulary(settings.vocab, task, settings))
     scorer = Scorer(gold_feed, pred_feed, task, settings, keep, every_match)
     for pair in align(gold_feed, pred_feed, settings, scorer.remarks, scorer.needs_lengths):
-        scorer.add(pair)
+        try:
+            scorer.add(pair)
+        except InputError as error:  # a limit is met in a stretch, not at one place
+            raise error if error.place else InputError(error.problem, pair.gold.block.place(0)) from None
         if tick:
             tick()
     scorer.remarks.absorb(gold.remarks)

@@ -133,6 +133,8 @@ class Settings:
             raise InputError(f"--beta must be above 0, not {self.beta:g}")
         if self.task == "labels" and self.threshold is not None and self.positive is None:
             raise InputError("--threshold on labels needs --positive: the class that the scores are for")
+        if self.task == "labels" and self.threshold is not None and (self.only or self.ignore):
+            raise InputError("--threshold decides every item's class anew, so --only and --ignore do not apply")
         if both := set(self.only) & set(self.ignore):
             raise InputError(f"{quoted(min(both))} is under both --only and --ignore; drop one of them")
 
