@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pytest
 
-from spaneval import cli
 from spaneval.align import feed
+from spaneval.cli import app
 from spaneval.readers import objects, stream
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -42,7 +42,7 @@ def spaneval(capsys):
     """Run a command line in this process."""
 
     def run(arguments):
-        status = cli.run(shlex.split(arguments))
+        status = app.run(shlex.split(arguments))
         return Outcome(status, *capsys.readouterr())
 
     return run

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from spaneval import __version__, score_files
-from spaneval.cli import COMMANDS
+from spaneval.cli.app import COMMANDS
 from spaneval.cli.saving import saving
 from tests.support import refusal
 
