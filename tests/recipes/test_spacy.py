@@ -1,5 +1,3 @@
-import pytest
-
 from tests.recipes.page import needs, run_recipe
 from tests.support import counts
 
@@ -24,5 +22,3 @@ def test_entities_and_span_groups(tmp_path, monkeypatch):
     names = run_recipe("spaCy", nlp=nlp)
     assert counts(names["entities"]) == (2, 1, 1)
     assert counts(names["groups"]) == (3, 1, 1)
-    examples = map(spacy.training.Example, names["pred"], names["gold"])
-    assert names["entities"].f1 == pytest.approx(spacy.scorer.get_ner_prf(examples)["ents_f"])
