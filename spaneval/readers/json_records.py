@@ -7,6 +7,7 @@ from spaneval.readers.request import Request
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 LINE_CHARACTERS = 64_000_000  # a whole export is often one line
+_TRIED = 100_000  # characters of a line
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 # A key, or the first element of an array. A column file may open with a bracket too, but a tag follows that.
 _OPENING = rf"\{{\s*{_STRING}\s*:|(?:\[\s*)+(?:\{{\s*{_STRING}\s*:|{_STRING}\s*[,\]]|\d+,|\][ \t]*[\n,\]])"
@@ -23,7 +24,7 @@ def read(request: Request, named: bool) -> list[Source] | None:
 
 
 def _opens_as_json(sample: list[str]) -> bool:
-    lines = [line[:100_000].strip() for line in filter(str.strip, sample[:100])][:20]
+    lines = [line[:_TRIED].strip() for line in filter(str.strip, sample[:100])][:20]
     if not lines or lines[0][0] not in "{[" or not re.match(_OPENING, "\n".join([*lines, ""])):
         return False
     import json
@@ -31,7 +32,7 @@ def _opens_as_json(sample: list[str]) -> bool:
     try:  # text may open like JSON, as in `[1, 2] are cited`
         json.loads(lines[0])
     except json.JSONDecodeError as error:
-        return lines[0][0] == "{" or error.msg != "Extra data"
+        return lines[0][0] == "{" or error.pos >= len(lines[0]) or len(lines[0]) > _TRIED // 2
     except (ValueError, RecursionError):
         pass
     return True

@@ -20,4 +20,5 @@ def _opens_with_title(sample: list[str]) -> bool:
     name, mark, _ = first.partition("|t|")
     if not mark or not re.fullmatch(r"[^\s|]+", name):
         return False
-    return name.isdecimal() or second.startswith((f"{name}|a|", f"{name}\t"))
+    only_a_title = name.isdecimal() and (not second or "|t|" in second)
+    return only_a_title or second.startswith((f"{name}|a|", f"{name}\t"))

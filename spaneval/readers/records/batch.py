@@ -149,7 +149,7 @@ class Records:
         return joined
 
     def blanks(self, size: int) -> Records:
-        """Stand-ins for records that this side lacks."""
+        """Stand-ins for records that this side lacks. They are told by their line, which is 0."""
         return Records.bare(self.origin, np.zeros(size, np.intp), **{name: [None] * size for name, _ in self._lists()})
 
     def counts(self) -> Ints:
@@ -214,6 +214,7 @@ class RecordSource(Source):
     numbering: Numbering
     offsets: str = "chars"  # what character offsets count
     documents: bool = False  # each record is a document, whose text stands on consecutive lines of a file
+    may_reject: bool = False  # it comes from an annotation tool that keeps rejected records
     has_ids: bool = False
     has_texts: bool = False
     has_tokens: bool = False

@@ -169,10 +169,10 @@ class DictReader:
 
     def _ids(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
         columns = [self._check(_column(dicts, key), (str, int, float), lines, key, "an id") for key in self._id_keys]
-        columns = [[_whole(key) for key in own] if isinstance(own[0], float) else own for own in columns if own]
+        columns = [[_whole(key) for key in own] if float in set(map(type, own)) else own for own in columns]
         if len(columns) > 1:
             return ["/".join(map(str, parts)) for parts in zip(*columns, strict=True)]
-        return columns[0] if columns else [] if self._id_keys else None
+        return columns[0] if columns else None
 
     def _check(self, values: list[Any], kinds: tuple[type, ...], lines: Ints, key: str, wanted: str) -> list[Any]:
         if not all(issubclass(kind, kinds) for kind in set(map(type, values))):

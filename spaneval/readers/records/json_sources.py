@@ -66,6 +66,7 @@ def _source(batches: Iterator[Batch], name: str, side: int, request: Request) ->
         description=f"{name}: {reader.description()}",
         options=(*FILE_OPTIONS, *(name for name in _KEY_OPTIONS if name not in numbered), *["offsets"] * by_character),
         offsets=settings.offsets[side] if by_character else "chars",
+        may_reject=any("answer" in record for record in first[0]),
     )
     if reader.holds is Holds.NOTHING:
         source.kind = "words"

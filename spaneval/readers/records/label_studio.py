@@ -53,7 +53,7 @@ class Tasks:
         cancelled = not done and bool(annotations or task.get("cancelled_annotations"))
         if self._stands_in and task.get(PREDICTIONS):
             raise ValueError(f"this task has predictions and the first tasks have none; choose with {_CHOOSE}")
-        record: Record = {"id": task.get("id"), "text": self._text(task["data"]), self.key: []}
+        record: Record = {"id": task.get("id"), "text": self._text(task["data"]), self.key: [], "answer": "accept"}
         if self.key == ANNOTATIONS and cancelled:
             return record | {"answer": "reject"}
         versions = done if self.key == ANNOTATIONS else task.get(PREDICTIONS) or []

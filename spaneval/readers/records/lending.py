@@ -1,12 +1,11 @@
 """A record that has no text takes that of the record opposite."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from spaneval.core.block import Block, Origin
+from spaneval.core.arrays import Array
 from spaneval.core.errors import InputError
 from spaneval.core.schemes import OUTSIDE
 from spaneval.readers.records.batch import UNPLACED, Marks, Records, RecordSource
@@ -19,7 +18,7 @@ def completed(source: RecordSource, own: Records, other: Records, worded: bool) 
     """`own` with what its blocks need. `worded` says that there is text or tokens for them, on either side."""
     if source.marks is Marks.CHARACTERS:
         if worded and (own.texts is None or None in own.texts):
-            return replace(own, texts=_texts(own, other))
+            return replace(own, texts=_texts(own, other), surfaces=_checkable_surfaces(own, other))
         return own if worded or own.texts is None else replace(own, texts=None)
     if worded and (own.tokens is None or None in own.tokens):
         own = replace(own, tokens=_tokens(own, other))
@@ -41,6 +40,14 @@ def _texts(own: Records, other: Records) -> list[str]:
         text if text is not None else lent if lent is not None else _made_up_text(own, other, record)
         for record, (text, lent) in enumerate(texts)
     ]
+
+
+def _checkable_surfaces(own: Records, other: Records) -> Array | None:
+    """A record with no text and nothing opposite has only filler at its offsets."""
+    if own.surfaces is None or other.lines.all():
+        return own.surfaces
+    filler = (other.lines == 0) & np.array([text is None for text in _entries(own, own.texts)])
+    return np.where(np.repeat(filler, own.counts()) & (own.spans.start != UNPLACED), np.array(None), own.surfaces)
 
 
 def _made_up_text(own: Records, other: Records, record: int) -> str:
@@ -73,26 +80,3 @@ def _tokens(own: Records, other: Records) -> list[list[str]]:
             raise InputError("this record has no tokens, and none stand opposite it; add them", holder.place(record))
         lists.append(lent if tokens is None else tokens)
     return lists
-
-
-def sentences_of(origin: Origin, blocks: Iterator[Block]) -> Iterator[tuple[Block, Records]]:
-    """Each block of a column file or the like, with the sentences that are known to end by then, as records."""
-    sentences: list[list[str]] = []
-    lines: list[int] = []
-    block = next(blocks, None)
-    while block is not None:
-        if block.text is None:
-            raise InputError(
-                "the other side has spans with no text, and this one has no tokens either; give one of them the text",
-                origin.name,
-            )
-        tokens, starts = block.text.tokens(0, block.size), block.sentences.tolist()
-        bounds = [*starts, block.size]
-        if sentences:
-            sentences[-1] += tokens[: bounds[0]]
-        sentences += map(tokens.__getitem__, map(slice, starts, bounds[1:]))
-        lines += [1] * len(starts) if block.lines is None else block.lines[starts].tolist()
-        ahead = next(blocks, None)
-        ended = len(sentences) if block.closed or ahead is None else max(len(sentences) - 1, 0)
-        yield block, Records.bare(origin, np.array(lines[:ended], np.intp), tokens=sentences[:ended])
-        block, sentences, lines = ahead, sentences[ended:], lines[ended:]

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from spaneval.core.block import GOLD, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
-from spaneval.readers.records.batch import Cursor, Marks, Numbering, Records, RecordSource
+from spaneval.readers.records.batch import Cursor, Marks, Numbering, Records, RecordSource, flattened
 from spaneval.readers.records.blocks import Part, blocks_of
-from spaneval.readers.records.lending import completed, sentences_of
+from spaneval.readers.records.lending import completed
 from spaneval.readers.records.pairing import Pairing
+from spaneval.readers.records.sentences import as_records, only_sentences, whole_sentences
 
 Item = TypeVar("Item")
 
@@ -45,8 +46,11 @@ def pair(gold: Source, pred: Source, settings: Settings) -> None:
     if isinstance(gold, RecordSource) and isinstance(pred, RecordSource):
         _pair_records(gold, pred, settings)
     for own, other in ((gold, pred), (pred, gold)):
-        if isinstance(own, RecordSource) and not isinstance(other, RecordSource) and _needs_words(own):
-            _pair_with_sentences(own, other, settings)
+        if isinstance(own, RecordSource) and not isinstance(other, RecordSource):
+            if own.marks is not Marks.TAGS and not _has_words(own, own.marks):
+                _pair_with_sentences(own, other, settings)
+            elif own.may_reject and _has_words(own, own.marks):
+                _drop_rejected_sentences(own, other, settings)
 
 
 def unzipped(groups: Iterator[Sequence[Item]], size: int) -> list[Iterator[Item]]:
@@ -66,10 +70,6 @@ def unzipped(groups: Iterator[Sequence[Item]], size: int) -> list[Iterator[Item]
 def _has_words(source: RecordSource, marks: Marks) -> bool:
     """Whether it has what records that mark their spans in this way stand on."""
     return source.has_tokens or (source.has_texts and marks is Marks.CHARACTERS)
-
-
-def _needs_words(source: RecordSource) -> bool:
-    return source.marks is not Marks.TAGS and not _has_words(source, source.marks)
 
 
 def _alone(source: RecordSource) -> Iterator[Block]:
@@ -117,20 +117,44 @@ def _pair_with_sentences(own: RecordSource, other: Source, settings: Settings) -
     passed: deque[Block] = deque()
 
     def sentences(blocks: Iterator[Block]) -> Iterator[Records]:
-        for block, records in sentences_of(other.origin, blocks):
+        for block in whole_sentences(blocks):
+            if block.text is None:
+                raise InputError(f"these spans need a text, and {other.origin.name} has no tokens", own.origin.name)
             passed.append(block)
-            yield records
+            yield as_records(block)
 
-    lent = Cursor(sentences(other.blocks))
-    gold, pred = (own.records, lent) if own.side == GOLD else (lent, own.records)
+    pairing = _pairing(own, Cursor(sentences(other.blocks)), settings)
 
     def groups() -> Iterator[tuple[list[Block], list[Block]]]:
-        for both in Pairing(gold, pred, settings.allow_missing, own.remarks).by_order():
-            records, opposite = both[own.side], both[1 - own.side]
-            yield blocks_of(Part(own, completed(own, records, opposite, worded=True))), _drained(passed)
+        for both in pairing.by_order():
+            yield _own_blocks(own, both), _drained(passed)
         yield [], _drained(passed)
 
     own.blocks, other.blocks = map(chain.from_iterable, unzipped(groups(), 2))
+
+
+def _drop_rejected_sentences(own: RecordSource, other: Source, settings: Settings) -> None:
+    """A file of tokens loses the sentences that stand opposite rejected records."""
+
+    def groups(blocks: Iterator[Block]) -> Iterator[tuple[list[Block], list[Block]]]:
+        for block in whole_sentences(blocks):
+            sentences = Cursor(iter([as_records(block)]))
+            pairs = list(_pairing(own, sentences, settings).while_in_step())
+            kept = [*(both[1 - own.side] for both in pairs), *sentences]
+            own_blocks = flattened([_own_blocks(own, both) for both in pairs])
+            yield own_blocks, [only_sentences(block, flattened([records.ids or [] for records in kept]))]
+
+    stream, other.blocks = map(chain.from_iterable, unzipped(groups(other.blocks), 2))
+    own.blocks = chain(stream, own.blocks)
+
+
+def _pairing(own: RecordSource, sentences: Cursor, settings: Settings) -> Pairing:
+    gold, pred = (own.records, sentences) if own.side == GOLD else (sentences, own.records)
+    return Pairing(gold, pred, settings.allow_missing, own.remarks)
+
+
+def _own_blocks(own: RecordSource, both: tuple[Records, Records]) -> list[Block]:
+    return blocks_of(Part(own, completed(own, both[own.side], both[1 - own.side], worded=True)))
 
 
 def _drained(queue: deque[Block]) -> list[Block]:
