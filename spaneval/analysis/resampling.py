@@ -14,7 +14,8 @@ from spaneval.analysis.hashing import row_hashes
 from spaneval.core.arrays import Array, Floats, Ints, where
 
 LEVEL = 0.95
-_BATCH_CELLS = 1 << 16
+# Multiplications a batch. Past this, BLAS starts threads, which on a busy machine cost more than they save.
+_BATCH_WORK = 1 << 18
 # How many single draws, and how many coin flips, take as long as one binomial number.
 _DRAWS_A_BINOMIAL, _FLIPS_A_BINOMIAL = 12, 64
 # Differences in F1 that are this close are equal: far above rounding error, far below one span in a billion.
@@ -37,7 +38,7 @@ class _Kinds(NamedTuple):
         return cls(rows[firsts[common]], times[common], rows[np.repeat(~common, times)])
 
     def batches(self, resamples: int) -> Iterator[int]:
-        size = max(_BATCH_CELLS // (len(self.common) + len(self.rare)), 1)
+        size = max(_BATCH_WORK // (self.common.size + self.rare.size), 1)
         return (min(size, resamples - done) for done in range(0, resamples, size))
 
 

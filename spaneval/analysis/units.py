@@ -26,12 +26,11 @@ class Units(NamedTuple):
 
 def units_of(tallies: Sequence[Tally]) -> Units:
     """The tallies share their gold and have kept their trails."""
-    by_item = _unbroken_list(tallies[0])
-    counts = np.array([_counts(tally, by_item) for tally in tallies])
+    counts = np.array([_sentence_counts(tally) for tally in tallies])
     documents = np.unique(np.concatenate([_document_starts(tally) for tally in tallies]))
     if len(documents):
         return Units("document", np.add.reduceat(counts, documents, axis=2))
-    return Units("item" if by_item else _sentence_name(tallies[0]), counts)
+    return Units(_sentence_name(tallies[0]), counts)
 
 
 def numbered(tally: Tally) -> Iterator[tuple[int, Matched]]:
@@ -43,20 +42,16 @@ def numbered(tally: Tally) -> Iterator[tuple[int, Matched]]:
         before += len(stretch.sentences)
 
 
-def _counts(tally: Tally, by_item: bool) -> Floats:
-    """A row of hits and a row of sizes, with a column for each of gold's sentences or items."""
-    stretches = [stretch for _, stretch in numbered(tally)]
-    starts = [_item_starts(stretch, tally) if by_item else stretch.sentences for stretch in stretches]
-    counts = np.zeros((2, 1 + max(sum(map(len, starts)), 1)))
-    before = 0
-    for stretch, units in zip(stretches, starts, strict=True):
-        slots = len(units) + 1  # the first is for a sentence that an earlier stretch began
+def _sentence_counts(tally: Tally) -> Floats:
+    """A row of hits and a row of sizes, with a column for each of gold's sentences. A lone item is a sentence."""
+    counts = np.zeros((2, 1 + max(tally.readings[GOLD].sentences, 1)))
+    for before, stretch in numbered(tally):
+        slots = len(stretch.sentences) + 1  # the first is for a sentence that an earlier stretch began
         for side in (stretch.gold, stretch.pred):
             start, *values = _headline_spans(tally, stretch, side)
-            slot = units.searchsorted(start, "right")
+            slot = stretch.sentences.searchsorted(start, "right")
             for row, weights in zip(counts, values, strict=True):
                 row[before : before + slots] += np.bincount(slot, weights, slots)
-        before += len(units)
     counts[:, 1] += counts[:, 0]  # what is predicted before gold's text begins
     return counts[:, 1:]
 
@@ -69,25 +64,6 @@ def _headline_spans(tally: Tally, stretch: Matched, side: Side) -> tuple[Ints, A
     key = str if tally.spellings is None else str.casefold
     chosen = np.array([key(label) == key(positive) for label in stretch.labels], bool).take(side.spans.label)
     return start[chosen], earned[chosen], None if worth is None else worth[chosen]
-
-
-def _unbroken_list(tally: Tally) -> bool:
-    """Whether gold is class labels with no sentence breaks, as in a file with an item a line."""
-    if tally.task != "labels":
-        return False
-    blocks = (stretch.gold.block for _, stretch in numbered(tally))
-    return tally.readings[GOLD].sentences == 1 or all(
-        block.lines is not None and not len(block.documents) and block.sentences_before + len(block.sentences) <= 1
-        for block in blocks
-    )
-
-
-def _item_starts(stretch: Matched, tally: Tally) -> Ints:
-    """The axis of the labels task counts the items that are not skipped."""
-    tags = stretch.gold.block.tags
-    assert tags is not None
-    skipped = [number for number, name in enumerate(stretch.gold.names) if name in tally.settings.skip]
-    return np.arange(np.count_nonzero(np.isin(tags, skipped, invert=True)))
 
 
 def _document_starts(tally: Tally) -> Ints:

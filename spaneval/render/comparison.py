@@ -7,7 +7,8 @@ from spaneval.analysis.significance import ALPHA, Difference, Significance, Syst
 from spaneval.core.block import GOLD, PRED
 from spaneval.core.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
-from spaneval.render.scores import headline, notes, readings, score_report, score_table
+from spaneval.render.noting import note_paragraphs
+from spaneval.render.scores import headline, readings, score_report, score_table
 
 _INTERVAL = ("F1 low", "F1 high")
 
@@ -20,7 +21,7 @@ def comparison_report(compared: Significance) -> Document:
         [_systems_table(compared), *_spread(compared)],
         [_pairs_table(compared)] if compared.pairs else [],
         [method(compared)],
-        [*(note for system in systems for note in _named_notes(system)), *_notes(compared)],
+        [*(note for system in systems for note in _named_notes(system)), *note_paragraphs(compared.notes)],
         [_signature(compared)],
     ]
 
@@ -57,7 +58,7 @@ def interval_report(compared: Significance) -> Document:
     line = Paragraph(f"F1's {_interval(system.ci)}, from {_draws(compared)}")
     top = headline(system.summary)
     sections = [[*section, line] if top in section else section for section in sections]
-    return [*sections, list(_notes(compared)), [_signature(compared)]]
+    return [*sections, [*note_paragraphs(compared.notes)], [_signature(compared)]]
 
 
 def interval_table(compared: Significance) -> Table:
@@ -130,11 +131,7 @@ def _reading(system: System) -> Paragraph:
 
 
 def _named_notes(system: System) -> list[Paragraph]:
-    return [replace(note, text=f"{system.name}: {note.text}") for note in notes(system.summary)]
-
-
-def _notes(compared: Significance) -> list[Paragraph]:
-    return [Paragraph(f"[{note.code}] {note.message}", "warning", "Note") for note in compared.notes]
+    return [replace(note, text=f"{system.name}: {note.text}") for note in note_paragraphs(system.summary.notes)]
 
 
 def _signature(compared: Significance) -> Paragraph:

@@ -1,0 +1,10 @@
+"""Notes, as every report shows them."""
+
+from collections.abc import Iterable
+
+from spaneval.core.notes import Note
+from spaneval.render.document import Paragraph
+
+
+def note_paragraphs(notes: Iterable[Note]) -> list[Paragraph]:
+    return [Paragraph(f"[{note.code}] {note.message}", "warning", "Note") for note in notes]
