@@ -1,0 +1,37 @@
+"""`spaneval check`"""
+
+from typing import Annotated
+
+import typer
+
+from spaneval.analysis.survey import survey
+from spaneval.cli.options import OUTPUT, Json, with_settings
+from spaneval.cli.output import write_document, write_json
+from spaneval.core.settings import OPTIONS, Settings
+from spaneval.render.survey import survey_report
+
+EXAMPLES = """Examples:
+
+spaneval check train.conll
+
+spaneval check pred.conll --scheme iob2 --json"""
+
+_READING = {name for name, option in OPTIONS.items() if option.group == "Reading"}
+
+
+@with_settings(*OPTIONS.keys() - _READING - {"scheme", "suffix", "skip", "label_map", "exact_labels"})
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="In any format; - for standard input.")],
+    *,
+    settings: Settings,
+    as_json: Json = False,
+    top: Annotated[int, typer.Option(metavar="N", help="How many faults to list.", rich_help_panel=OUTPUT)] = 100,
+) -> None:
+    """Describe one file and find its ill-formed tags. Exits with 1 if it has faults."""
+    found = survey(file, settings, top)
+    if as_json:
+        write_json(found.to_dict())
+    else:
+        write_document(survey_report(found))
+    if not found.sound:
+        raise typer.Exit(1)

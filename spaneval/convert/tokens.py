@@ -1,0 +1,98 @@
+"""Tokens for tags to stand on, and the spans that tags cannot hold."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from spaneval.align.words import word_starts
+from spaneval.analysis.alone import Alone, Stretch
+from spaneval.core.arrays import Ints, distinct, where
+from spaneval.core.block import Block
+from spaneval.core.errors import InputError, quoted
+from spaneval.core.spans import Spans
+from spaneval.core.text import Text
+
+_AS_SPANS = "To keep it, write JSON Lines with no --to-scheme"
+
+
+def tokenised(alone: Alone) -> Iterator[Stretch]:
+    """Running text is cut into tokens, and segmented text into characters. No span overlaps another."""
+    for stretch in alone:
+        block, spans = stretch
+        if alone.source.kind == "words":
+            yield _in_characters(block, spans)
+            continue
+        if alone.source.kind == "spans":
+            if block.text is None:
+                raise InputError("these offsets have no text, so there is nothing to tag", block.origin.name)
+            _check_unbroken(stretch)
+            stretch = _in_words(block, spans) if block.text.running else stretch
+            _check_apart(stretch, alone.labels.names)
+        yield stretch
+
+
+def refusal(stretch: Stretch, span: int, problem: str) -> InputError:
+    block, spans = stretch
+    start, end = int(spans.start[span]), int(spans.end[span])
+    place = block.place(start) if spans.line is None else block.origin.place(int(spans.line[span]))
+    shown = "a span" if block.text is None else f"the span {quoted(block.text.excerpt(start, min(end, start + 60)))}"
+    return InputError(f"{shown} {problem}", place)
+
+
+def _in_characters(block: Block, spans: Spans) -> Stretch:
+    assert block.text is not None
+    if block.parts is not None and len(multiwords := where(block.parts)):
+        problem = "is a multiword token, whose words are not parts of its text, so tags cannot mark them"
+        raise refusal(Stretch(block, spans), int(multiwords[0]), problem)
+    offsets = block.text.characters().offsets
+    spans = spans[offsets[spans.start] < offsets[spans.end]]  # a blank is no word
+    return _recut(block, spans, np.arange(offsets[-1] + 1), block.sentences)
+
+
+def _in_words(block: Block, spans: Spans) -> Stretch:
+    """Tokens also end wherever a span starts or ends. A line of a document is a sentence, unless a span runs on."""
+    assert block.text is not None and block.lines is not None
+    offsets = block.text.characters().offsets
+    start, end = offsets[spans.start], offsets[spans.end]
+    if len(blank := where(start == end)):
+        raise refusal(Stretch(block, spans), int(blank[0]), f"is blank, so it has no token to tag. {_AS_SPANS}")
+    cuts = np.unique(np.concatenate([word_starts(block.text), start, end, offsets[-1:]]))
+    new_lines = where(np.diff(block.lines)) + 1
+    crossed = np.sort(start).searchsorted(offsets[new_lines]) > np.sort(end).searchsorted(offsets[new_lines], "right")
+    return _recut(block, spans, cuts, np.union1d(block.sentences, new_lines[~crossed]))
+
+
+def _recut(block: Block, spans: Spans, cuts: Ints, sentences: Ints) -> Stretch:
+    """The block with the tokens that lie between `cuts`, which count characters other than whitespace."""
+    assert block.text is not None and block.lines is not None
+    codes, offsets = block.text.characters()
+    moved, size = cuts.searchsorted(offsets), len(cuts) - 1
+    sentences, documents = (distinct(moved[starts][moved[starts] < size]) for starts in (sentences, block.documents))
+    lines = block.lines[offsets.searchsorted(cuts[:-1], "right") - 1]
+    text = Text(codes, cuts[:-1], cuts[1:], solid=True)
+    spans = Spans(moved[spans.start], moved[spans.end], spans.label, spans.score, line=spans.line)
+    recut = replace(block, size=size, sentences=sentences, documents=documents, text=text, lines=lines)
+    return Stretch(recut, spans.sorted_distinct())
+
+
+def _check_unbroken(stretch: Stretch) -> None:
+    shapes = stretch.spans.shape
+    if shapes is not None and len(holed := where(shapes.astype(bool))):
+        raise refusal(stretch, int(holed[0]), f"is discontinuous, which tags cannot show. {_AS_SPANS}")
+
+
+def _check_apart(stretch: Stretch, labels: list[str]) -> None:
+    block, spans = stretch
+    if len(empty := where(spans.start == spans.end)):
+        raise refusal(stretch, int(empty[0]), f"has no token to tag. {_AS_SPANS}")
+    if len(overlapping := where(spans.start[1:] < spans.end[:-1])):
+        assert block.text is not None
+        span = int(overlapping[0])
+        other = quoted(block.text.excerpt(int(spans.start[span]), int(spans.end[span])))
+        raise refusal(
+            stretch,
+            span + 1,
+            f"({labels[spans.label[span + 1]]}) overlaps {other} ({labels[spans.label[span]]}), and a token has "
+            f"only one tag. {_AS_SPANS}; or leave a label out with --ignore",
+        )
