@@ -164,6 +164,7 @@ def test_bilou_is_read_in_the_default_mode():
 def test_strict_mode_alone_detects_the_scheme():
     assert metrics.recall_score([["B-X", "O", "B-Y"]], [["I-X", "O", "B-Y"]], mode="strict") == 0.5
     assert metrics.precision_score([["O"]], [["S-X"]], mode="strict") == 0
+    assert "not a tag of IOB2" in refusal(metrics.f1_score, [["B-X", "I-X"]], [["B-X", "E-X"]], mode="strict")
     assert "scheme=IOB1" in refusal(metrics.f1_score, [["I-X"]], [["I-X"]], mode="strict")
 
 

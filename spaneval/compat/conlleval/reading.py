@@ -19,7 +19,7 @@ from spaneval.core.block import Block, Origin, Source
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.core.schemes import OUTSIDE, parse_tag
 from spaneval.core.text import eight_bytes
-from spaneval.readers.cells import NEWLINE, Cells, Grid, Names
+from spaneval.readers.cells import NEWLINE, SPACE, TAB, Cells, Grid, Names
 from spaneval.readers.columns import unzip
 from spaneval.readers.stream import Chunk, InputFile
 
@@ -84,7 +84,7 @@ class _Reader:
         self._in_sentence = False
 
     def blocks(self, chunk: Chunk) -> list[Block]:
-        grid = Grid(chunk.data, False) if self._with_tabs is None else Grid(_trimmed(self._with_tabs(chunk.data)), True)
+        grid = Grid(chunk.data, False) if self._with_tabs is None else _split_at_tabs(self._with_tabs(chunk.data))
         is_row = _rows(grid)
         rows = where(is_row)
         lines = rows + chunk.line
@@ -156,11 +156,13 @@ def _tabs_for(delimiter: str) -> Callable[[bytes], bytes] | None:
     return lambda data: "\n".join(map(partial(pattern.sub, "\t"), data.decode().split("\n"))).encode()
 
 
-def _trimmed(data: bytes) -> bytes:
-    """Perl drops the empty fields at the end of a line."""
-    codes = np.frombuffer(data, np.uint8)
-    last = codes.take(where(codes[1:] == NEWLINE))
-    return b"\n".join(map(bytes.rstrip, data.split(b"\n"))) if np.isin(last, list(b" \t")).any() else data
+def _split_at_tabs(data: bytes) -> Grid:
+    """Without the empty fields at the end of a line, which Perl drops."""
+    grid = Grid(data, True)
+    last = grid.data.take(grid.line_bounds[1:] - 1)
+    if ((last == TAB) | (last == SPACE)).any():
+        return Grid(b"\n".join(map(bytes.rstrip, data.split(b"\n"))), True)
+    return grid
 
 
 def _not_a_tag(field: str) -> str:

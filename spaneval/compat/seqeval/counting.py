@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.compat.seqeval.tags import check_prefixes, detect_scheme, prefixes, scheme_name, settings_for
+from spaneval.compat.seqeval.tags import check_tags, detect_scheme, prefixes, scheme_name, settings_for
 from spaneval.core.arrays import Array
-from spaneval.core.block import SIDES, Source
+from spaneval.core.block import GOLD, SIDES
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.core.matched import Trail
-from spaneval.core.schemes import OUTSIDE
 from spaneval.core.tally import Tally
 from spaneval.pipeline import run
 from spaneval.readers.objects import as_array, as_sentences
@@ -31,14 +30,14 @@ def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool,
         raise InputError(f"mode is None or 'strict', not {quoted(mode)}")
     strict, weights = mode == "strict", None
     if sample_weight is not None:
-        y_true, _ = as_sentences(y_true, SIDES[0], "tag")
+        y_true, _ = as_sentences(y_true, SIDES[GOLD], "tag")
         weights = np.repeat(_checked_weights(sample_weight, len(y_true)), list(map(len, y_true)))
     gold, pred = tag_sources(y_true, y_pred, None)
     name = None if scheme is None else scheme_name(scheme)
     if strict and name is None:
-        name = _detected(gold, pred, suffix)
+        name = detect_scheme(prefixes(gold, suffix) or prefixes(pred, suffix))
     for source in (gold, pred):
-        check_prefixes(source, name, suffix)
+        check_tags(source, name, suffix)
     tally = run(gold, pred, settings_for(name, suffix), keep=weights is not None)
     if name:
         _account_for_dropped(tally, name, strict)
@@ -47,11 +46,6 @@ def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool,
         return LabelCounts(names, *_weighted(tally.trail, names, weights))
     rows = [(counts.gold, counts.pred, counts.tp) for counts in map(tally.labels.__getitem__, names)]
     return LabelCounts(names, *np.array(rows, np.int64).reshape(-1, 3).T)
-
-
-def _detected(gold: Source, pred: Source, suffix: bool) -> str:
-    """Gold's scheme or, if gold has no spans, the prediction's."""
-    return detect_scheme(set(prefixes(gold, suffix)) - {OUTSIDE} or prefixes(pred, suffix))
 
 
 def _account_for_dropped(tally: Tally, scheme: str, strict: bool) -> None:

@@ -1,6 +1,6 @@
 """seqeval's reading of tags, in the pipeline's terms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from spaneval.align.feed import Feed
-from spaneval.core.arrays import Ints, offsets_of
+from spaneval.core.arrays import Ints, offsets_of, where
 from spaneval.core.block import GOLD, Block, Origin, Source
 from spaneval.core.decode import decode
 from spaneval.core.errors import InputError, quoted
@@ -45,30 +45,26 @@ def scheme_name(scheme: Any) -> str:
     return name
 
 
-def detect_scheme(letters: Iterable[str]) -> str:
-    found = "".join(sorted(set(letters) - {OUTSIDE}))
+def detect_scheme(letters: set[str]) -> str:
+    found = "".join(sorted(letters))
     for scheme, telling in _TELLING.items():
         if found in telling:
             return scheme
     raise InputError(f"cannot tell the scheme from the prefixes {', '.join(found)}; name it, as in scheme=IOB1")
 
 
-def prefixes(source: Source, suffix: bool) -> list[str]:
-    """The prefix of each of the source's tags."""
-    letters = []
-    for number, tag in enumerate(source.names):
-        parsed = parse_tag(tag, suffix) if isinstance(tag, str) else None
-        if parsed is None:
-            raise InputError(_not_a_tag(tag, suffix), _first_use(source, number))
-        letters.append(parsed[0])
-    return letters
+def prefixes(source: Source, suffix: bool) -> set[str]:
+    """Those that this side uses, other than O."""
+    check_tags(source, None, suffix)
+    return {parsed[0] for tag in _used(source) if (parsed := parse_tag(source.names[tag], suffix))} - {OUTSIDE}
 
 
-def check_prefixes(source: Source, scheme: str | None, suffix: bool) -> None:
-    for number, letter in enumerate(prefixes(source, suffix)):
-        if scheme and letter not in _LETTERS[scheme]:
-            tag, allowed = quoted(source.names[number]), ", ".join(_LETTERS[scheme])
-            raise InputError(f"{tag} is not a tag of {scheme}, which has {allowed}", _first_use(source, number))
+def check_tags(source: Source, scheme: str | None, suffix: bool) -> None:
+    problems = {number: found for number, tag in enumerate(source.names) if (found := _problem(tag, scheme, suffix))}
+    if problems and (faulty := problems.keys() & _used(source)):
+        number = min(faulty)
+        block = next(block for block in Feed(source).alone() if block.tags is not None and number in block.tags)
+        raise InputError(problems[number], block.place(int(np.argmax(block.tags == number))))
 
 
 def sentence_offsets(sentences: Sequence[Sequence[str]]) -> Ints:
@@ -88,7 +84,7 @@ def spans_in(
 ) -> Iterator[tuple[int, str, int, int]]:
     """Each span's sentence, label, start and exclusive end, the last two counted through all the sentences."""
     source, block = one_side(sentences)
-    check_prefixes(source, scheme, suffix)
+    check_tags(source, scheme, suffix)
     settings = settings_for(scheme, suffix)
     table = TagTable(source, GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
     table.update()
@@ -101,6 +97,22 @@ def spans_in(
     return zip(sentence.tolist(), labels, first.tolist(), stop.tolist(), strict=True)
 
 
+def _used(source: Source) -> set[int]:
+    """Which of its names a side uses: the two sides share one list. The source can still be read afterwards."""
+    blocks = list(source.blocks)
+    source.blocks = iter(blocks)
+    return {tag for block in blocks if block.tags is not None for tag in where(np.bincount(block.tags)).tolist()}
+
+
+def _problem(tag: object, scheme: str | None, suffix: bool) -> str | None:
+    parsed = parse_tag(tag, suffix) if isinstance(tag, str) else None
+    if parsed is None:
+        return _not_a_tag(tag, suffix)
+    if scheme and parsed[0] not in _LETTERS[scheme]:
+        return f"{quoted(tag)} is not a tag of {scheme}, which has {', '.join(_LETTERS[scheme])}"
+    return None
+
+
 def _not_a_tag(tag: object, suffix: bool) -> str:
     found = f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like {'PER-B' if suffix else 'B-PER'}."
     if isinstance(tag, str) and parse_tag(tag, not suffix):
@@ -109,9 +121,3 @@ def _not_a_tag(tag: object, suffix: bool) -> str:
         f"{found} If it is padding, leave those positions out. If each run of one label is a span, use "
         "spaneval.score_tags with scheme='io'; for one label a token, spaneval.score_labels"
     )
-
-
-def _first_use(source: Source, number: int) -> str:
-    """It uses the source up, so it is for refusals only."""
-    block = next(block for block in Feed(source).alone() if block.tags is not None and number in block.tags)
-    return block.place(int(np.argmax(block.tags == number)))
