@@ -57,7 +57,7 @@ class WordScores:
     def _sentence_ends(side: Placement) -> Ints:
         """Of the sentences that hold any text."""
         ends = distinct(side.ends(side.block.sentence_ends()))
-        began_here = 0 in side.block.sentences[:1]
+        began_here = 0 in side.block.sentences[:1] or not side.block.size
         return ends[ends > 0] if began_here else ends
 
     def _sentences(self, gold: Ints, pred: Ints) -> Counts:

@@ -101,7 +101,8 @@ class _Scanner:
         last, stops[joined] = _numbers(data, stops[joined] + 1)
         words = np.zeros(len(lines), np.intp)
         words[joined] = last - ids[joined] + 1
-        faulty = (stops != ends) | (stops == starts) | ((marks == ord("-")) & ((words < 1) | (words > _MOST_WORDS)))
+        faulty = (stops == starts) | ((stops != ends) & (data.take(stops) != SPACE))
+        faulty |= (marks == ord("-")) & ((words < 1) | (words > _MOST_WORDS))
         self._refuse(lines[faulty], f"an ID is like 3, 3.1, or 3-4 for a token of up to {_MOST_WORDS:,} words. Mend it")
         kept = marks != ord(".")
         return lines[kept], ids[kept], words[kept]

@@ -125,13 +125,17 @@ def split_words(lines: str, separator: str, line_end: str = "\n") -> tuple[Text,
         cut |= codes == ord(line_end)
         gap |= cut
     gaps = where(gap)
-    offsets = gaps - np.arange(len(gaps))  # the characters of words before each gap
-    line_ends = offsets[codes.take(gaps) == ord(line_end)]
+    offsets = np.arange(-1, len(gaps))
+    np.subtract(gaps, offsets[1:], out=offsets[1:])  # the characters of words before each gap
+    offsets[0] = 0
+    ends_line = codes.take(gaps) == ord(line_end)
     if separator != WHITESPACE and np.count_nonzero(cut) < len(gaps):
-        offsets = offsets[cut.take(gaps)]
-    bounds = distinct(np.append(0, offsets))
-    text = Text(codes.compress(~gap), bounds[:-1], bounds[1:], solid=True)
-    return text, bounds.searchsorted(np.append(0, line_ends))
+        cuts = cut.take(gaps)
+        offsets, ends_line = offsets.compress(np.append(True, cuts)), ends_line.compress(cuts)
+    line_starts = np.append(0, where(ends_line) + 1)
+    if len(empty := where(offsets[1:] == offsets[:-1])):
+        offsets, line_starts = distinct(offsets), line_starts - empty.searchsorted(line_starts)
+    return Text(codes.compress(~gap), offsets[:-1], offsets[1:], solid=True), line_starts
 
 
 def _literal_marks(marks: Ints) -> Ints:

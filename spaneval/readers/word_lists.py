@@ -21,6 +21,7 @@ _SAMPLED = 20_000
 def word_source(value: Any, side: int, settings: Settings) -> Source:
     origin = Origin(SIDES[side])
     if isinstance(value, str):
+        value = value if "\n" in value else value.replace("\r", "\n")
         lines = [line for line in value[:_SAMPLED].split("\n") if line.strip()]
         separator = choose_separator(settings.separator[side], lines)
         return Source(origin, "words", _from_text(value, separator, origin), [], options=("separator",))
@@ -33,7 +34,7 @@ def word_source(value: Any, side: int, settings: Settings) -> Source:
 def _from_text(text: str, separator: str, origin: Origin) -> Iterator[Block]:
     start = 0
     while True:
-        end = text.find("\n", start + objects.BLOCK_SIZE) + 1 or len(text)
+        end = text.find("\n", start + 2 * objects.BLOCK_SIZE) + 1 or len(text)
         yield words_block(origin, *split_words(text[start:end].removeprefix("\ufeff") + "\n", separator))
         if (start := end) == len(text):
             return
