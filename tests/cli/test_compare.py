@@ -68,7 +68,7 @@ def test_fail_under_holds_with_ci(files, spaneval):
 
 
 def test_score_loads_no_statistics_unasked(files):
-    script = "import sys; from spaneval import cli; cli.run(['score', 'g', 'half']); print(*sys.modules)"
+    script = "import sys; from spaneval.cli import app; app.run(['score', 'g', 'half']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "spaneval.cli.score" in loaded
     assert "spaneval.analysis" not in loaded

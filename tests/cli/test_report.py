@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spaneval import cli
+from spaneval.cli import app
 from tests import chromium
 from tests.support import conll
 
@@ -37,7 +37,7 @@ def files(write):
 
 @pytest.fixture
 def page(browser, files):
-    assert cli.run(["report", *files, "-o", "page.html", "--resamples", "1000"]) == 0
+    assert app.run(["report", *files, "-o", "page.html", "--resamples", "1000"]) == 0
     browser.open(Path("page.html"))
     yield browser
     assert browser.complaints() == []
