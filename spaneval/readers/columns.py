@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from spaneval.core.text import Text
 from spaneval.readers.breaks import Ids, Starts
 from spaneval.readers.cells import Cells, Grid, Names, as_floats, trimmed
 from spaneval.readers.headings import Role, role_of
-from spaneval.readers.item_ids import ItemSource
 from spaneval.readers.layout import Layout, find_layout
 from spaneval.readers.line_kinds import LineKinds
 from spaneval.readers.odd_lines import Line, no_tag
@@ -49,10 +47,12 @@ def read_columns(request: Request, layout: Layout, form: str) -> list[Source]:
         )
     roles = choose_roles(layout.rows, layout.header, request, layout.has_breaks)
     if len(request.sides) > 1 or not _is_itemised(request, layout, roles):
-        roles = replace(roles, item=None)
+        roles = roles._replace(item=None)
     reader = ColumnReader(request, layout, roles)
     about = _description(request, layout, roles, form), COLUMN_OPTIONS
     if roles.item is not None:
+        from spaneval.readers.item_ids import ItemSource
+
         items = ((blocks[0], ids) for blocks, ids in reader.pieces() if ids is not None)
         own_ids = layout.header is not None and role_of(layout.header[roles.item]) not in (None, Role.INDEX)
         rows = (block for block, _ in items)
@@ -104,7 +104,7 @@ class ColumnReader:
         roles = self._roles
         grid = Grid(chunk.data, self._layout.tabs)
         kinds, mended = self._kinds.of(grid, chunk.line)
-        rows = where(kinds == Line.ROW)
+        rows = where(kinds == Line.ROW.value)
         cells = dict(zip(roles.columns, grid.columns(rows, roles.columns), strict=True))
         if mended:
             at = rows.searchsorted(list(mended))
@@ -140,7 +140,7 @@ class ColumnReader:
     def _breaks(self, grid: Grid, kinds: Ints, cells: dict[int, Cells], size: int) -> tuple[Ints, Ints]:
         """The rows at which sentences and documents start."""
         sentence, document = self._roles.sentence, self._roles.document
-        others = where(kinds != Line.ROW)
+        others = where(kinds != Line.ROW.value)
         rows_before, kinds = others - np.arange(len(others)), kinds[others]
         marked = rows_before[kinds == Line.DOCUMENT]
         new_documents = EMPTY if document is None else self._document_ids.changes(grid.data, cells[document])

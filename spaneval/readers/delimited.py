@@ -13,7 +13,8 @@ from spaneval.readers.cells import FOLD, NEWLINE, SPACE, TAB
 from spaneval.readers.stream import Chunk
 
 _QUOTE = ord('"')
-_DROPPED = b"\0"  # which no chunk holds
+# Stand-ins for characters that are text. UTF-8 has no such bytes.
+_OWN_QUOTE, _OWN_DELIMITER = 0xFE, 0xFF
 
 
 class Dialect(NamedTuple):
@@ -26,13 +27,15 @@ class Dialect(NamedTuple):
 class _Quotes(NamedTuple):
     opening: Ints  # where each quoted cell opens and closes; the last may stay open
     closing: Ints
-    dropped: Ints  # the quotes that are not text
+    kept: Ints  # the quotes that are text
 
 
 def with_tabs(chunks: Iterator[Chunk], dialect: Dialect, origin: Origin) -> Iterator[Chunk]:
     """A tab within a cell becomes a space, and a line break within a cell a FOLD."""
     delimiter = dialect.delimiter.encode()
-    to_tabs = None if delimiter == b"\t" else bytes.maketrans(delimiter + b"\t", b"\t ")
+    to_tabs = bytearray(range(256))
+    to_tabs[TAB], to_tabs[delimiter[0]] = SPACE, TAB
+    to_tabs[_OWN_QUOTE], to_tabs[_OWN_DELIMITER] = _QUOTE, SPACE if delimiter[0] == TAB else delimiter[0]
     waiting: Chunk | None = None  # it ends within a quoted cell
     for chunk in chunks:
         if waiting:
@@ -58,17 +61,21 @@ def _find_quotes(codes: Array, delimiter: int) -> _Quotes:
     """
     quotes = where(codes == _QUOTE)
     firsts = where(changes(quotes - np.arange(len(quotes))))
-    starts, lengths = quotes[firsts], np.diff(firsts, append=len(quotes))
-    before = codes[starts - 1]  # before the first byte comes the last, a newline
-    at_start = (before == delimiter) | (before == NEWLINE) | ((before == SPACE) & (codes[starts - 2] == delimiter))
+    starts, lengths = quotes.take(firsts), np.diff(firsts, append=len(quotes)).astype(np.int32)
+    before = codes.take(starts - 1)  # before the first byte comes the last, a newline
+    at_start = (before == delimiter) | (before == NEWLINE)
+    spaced = where(before == SPACE)
+    at_start[spaced] = codes.take(starts[spaced] - 2) == delimiter
     odd = (lengths & 1).astype(bool)
-    turns = np.cumsum(odd & at_start)
+    turns = np.cumsum(odd & at_start, dtype=np.int32)
     inside_after = ((turns - np.maximum.accumulate(turns * (odd & ~at_start))) & 1).astype(bool)
     inside_before = np.append(False, inside_after[:-1])
     opens = at_start & ~inside_before
     closes = (opens | inside_before) & ~inside_after
-    kept = np.where(opens | inside_before, (lengths - opens - closes) // 2, lengths)
-    return _Quotes(starts[opens], (starts + lengths - 1)[closes], ranges(starts + kept, starts + lengths))
+    kept = (lengths - opens - closes) >> (opens | inside_before)  # within a cell, two stand for one
+    texts = where(kept > 0)
+    closing = (starts + lengths - 1).compress(closes)
+    return _Quotes(starts.compress(opens), closing, ranges(starts[texts], starts[texts] + kept[texts]))
 
 
 def _whole_rows(chunk: Chunk, quotes: _Quotes) -> tuple[Chunk, Chunk | None]:
@@ -84,22 +91,20 @@ def _whole_rows(chunk: Chunk, quotes: _Quotes) -> tuple[Chunk, Chunk | None]:
     return Chunk(chunk.data[:end], chunk.line), Chunk(chunk.data[end:], chunk.line + chunk.data.count(b"\n", 0, end))
 
 
-def _unquoted(chunk: Chunk, quotes: _Quotes, to_tabs: bytes | None, dialect: Dialect, origin: Origin) -> Chunk:
+def _unquoted(chunk: Chunk, quotes: _Quotes, to_tabs: bytearray, dialect: Dialect, origin: Origin) -> Chunk:
     codes = np.frombuffer(chunk.data, np.uint8)
-    closing = quotes.closing[quotes.closing < len(codes)]
+    closing = quotes.closing[: quotes.closing.searchsorted(len(codes))]
     opening = quotes.opening[: len(closing)]
     within = ranges(opening + 1, closing)
     text = codes.take(within)
     folds = within[text == NEWLINE]
     for cell in np.unique(closing.searchsorted(folds)).tolist() if len(folds) else ():
         _check_folded(chunk, int(opening[cell]), int(closing[cell]), dialect, origin)
-    result = bytearray(chunk.data).translate(to_tabs)
-    view = np.frombuffer(result, np.uint8)
-    view[within[text == ord(dialect.delimiter)]] = ord(dialect.delimiter)
-    view[within[text == TAB]] = SPACE
-    view[folds] = FOLD
-    view[quotes.dropped[quotes.dropped < len(codes)]] = _DROPPED[0]
-    return Chunk(bytes(result).replace(_DROPPED, b""), chunk.line)
+    marked = codes.copy()
+    marked[within[text == ord(dialect.delimiter)]] = _OWN_DELIMITER
+    marked[quotes.kept[quotes.kept < len(codes)]] = _OWN_QUOTE
+    marked[folds] = FOLD
+    return Chunk(marked.tobytes().translate(to_tabs, b'"'), chunk.line)
 
 
 def _check_folded(chunk: Chunk, opening: int, closing: int, dialect: Dialect, origin: Origin) -> None:

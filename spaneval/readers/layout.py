@@ -1,8 +1,8 @@
 """How a column file is laid out, from its first lines: delimiter, width, title and header."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from spaneval.core import limits
 from spaneval.core.errors import InputError
@@ -13,8 +13,7 @@ from spaneval.readers.request import Request
 _MOST_CLASS_WORDS = 8
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     tabs: bool
     width: int
     rows: list[list[str]]  # the sample's rows of that width

@@ -33,7 +33,7 @@ class LineKinds:
             odd[hashed] |= ~self._word_pieces(grid, hashed)
             metadata = self._metadata(grid, hashed)
             kinds[metadata[kinds[metadata] == Line.ROW]] = Line.COMMENT
-        lines = where(odd & (kinds == Line.ROW))
+        lines = where(odd & (kinds == Line.ROW.value))
         mended: dict[int, Row] = {}
         numbers = grid.numbers(lines, first_line).tolist()
         for line, number, (start, end) in zip(lines.tolist(), numbers, grid.extents(lines), strict=True):

@@ -1,7 +1,7 @@
 """Which column holds what: by option, else by heading, else by what the first rows look like."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from spaneval.core.block import PRED
 from spaneval.core.errors import InputError
@@ -11,8 +11,7 @@ from spaneval.readers.request import Request
 from spaneval.readers.tag_choice import TagChoice, given_column
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(NamedTuple):
     """Columns, counted from 0."""
 
     token: int | None

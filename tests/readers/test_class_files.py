@@ -89,8 +89,8 @@ def test_floats_are_the_whole_numbers_that_they_equal(write):
 
 
 def test_parts_of_speech_keep_their_hash_tokens(write):
-    text = "# sent_id = 1\n# Title\nword NN\nis VBZ\n\n" + "the DT\nlake NN\n\n" * 9000 + "# SYM\n#fun X\n"
-    assert score_files(write("g", text), write("p", text), task="labels").tp == 18_004
+    text = "# sent_id = 1\n# Title\nword NN\nis VBZ\n\n" + "the DT\nlake NN\n\n" * 400 + "# SYM\n#fun X\n"
+    assert score_files(write("g", text), write("p", text), task="labels").tp == 804
 
 
 def test_each_row_is_a_sentence_unless_the_file_groups_them(write):

@@ -8,7 +8,7 @@ from tests.support import codes, counts, refusal
 GOLD = "Ines B-PER\nrowed O\n\nLoch B-LOC\nNess I-LOC\n"
 PRED = "Ines B-PER\nrowed O\n\nLoch B-LOC\nNess O\n"
 BOTH = "Ines B-PER B-PER\nrowed O O\n\nLoch B-LOC B-LOC\nNess I-LOC O\n"
-FILLER = "word O\nmore O\n\n" * 8000  # takes a fault past the lines that decide the layout
+FILLER = "word O\nmore O\n\n" * 400  # takes a fault past the lines that decide the layout
 
 SAME_AS_GOLD = {
     "BOM and CRLF": "\ufeff" + GOLD.replace("\n", "\r\n"),

@@ -108,8 +108,8 @@ def test_bare_quotes_are_tokens(write, name, delimiter):
     "rows", ['",O\nInes,B-PER\n",O\n', '",O\nInes,B-PER\n', '"Ines,B-PER\n"Tam,O\n', ",,O\n", "Ines,\n"]
 )
 def test_a_late_fault_is_refused_and_swallows_no_rows(write, rows):
-    text = 'token,tag\n"a\nb",O\n' + "word,O\n" * 30_000 + rows
-    assert refusal(score_files, write("g.csv", text), "g.csv").startswith("g.csv:30004: ")
+    text = 'token,tag\n"a\nb",O\n' + "word,O\n" * 1200 + rows
+    assert refusal(score_files, write("g.csv", text), "g.csv").startswith("g.csv:1204: ")
 
 
 @pytest.mark.parametrize("seed", range(30))
