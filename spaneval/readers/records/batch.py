@@ -15,6 +15,7 @@ from spaneval.core.arrays import EMPTY, Array, Bools, Ints, offsets_of, ranges
 from spaneval.core.block import Origin, Source
 from spaneval.core.errors import InputError
 from spaneval.core.spans import Spans
+from spaneval.readers.cells import Names
 
 UNPLACED = -1  # the start and end of a span that is given as a string
 _LISTS = ("ids", "texts", "tokens", "tags", "scores")
@@ -36,7 +37,7 @@ class Fault(Exception):
 
 
 class Numbering(dict[Any, int]):
-    """Numbers labels or tags in order of first use."""
+    """Numbers labels in order of first use."""
 
     def __init__(self) -> None:
         self.names: list[str] = []
@@ -53,7 +54,7 @@ class Numbering(dict[Any, int]):
             found = itemgetter(*names)(self) if len(names) > 1 else [self[name] for name in names]
         except TypeError:
             at = next(at for at, name in enumerate(names) if not _is_name(name))
-            raise Fault(at, f"{shown(names[at])} is not a label or tag, which is a string") from None
+            raise Fault(at, f"{shown(names[at])} is not a label, which is a string") from None
         return np.frombuffer(bytes(found), np.uint8) if len(self) <= 256 else np.array(found, np.int32)
 
 
@@ -100,7 +101,7 @@ class Records:
     surfaces: Array | None = None  # the string, or None, that each span says it is
     ids: list[Any] | None = None
     texts: list[Any] | None = None
-    tokens: list[Any] | None = None
+    tokens: list[Any] | None = None  # packed, like the tags
     tags: list[Any] | None = None
     scores: list[Any] | None = None  # of the tags
     rejected: Bools | None = None
@@ -211,7 +212,7 @@ class RecordSource(Source):
     records: Cursor
     side: int
     marks: Marks
-    numbering: Numbering
+    tag_names: Names | None = None
     offsets: str = "chars"  # what character offsets count
     documents: bool = False  # each record is a document, whose text stands on consecutive lines of a file
     may_reject: bool = False  # it comes from an annotation tool that keeps rejected records

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import EMPTY, Floats, Ints, distinct, offsets_of, where
+from spaneval.core.arrays import EMPTY, Ints, distinct, offsets_of, where
 from spaneval.core.block import Block
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.core.spans import Spans
 from spaneval.core.text import Text
-from spaneval.readers.records.batch import UNPLACED, Fault, Marks, Records, RecordSource, bounds_of, flattened, shown
+from spaneval.readers.cells import Cells
+from spaneval.readers.records.batch import UNPLACED, Fault, Marks, Records, RecordSource, bounds_of, flattened
+from spaneval.readers.records.packed import unpacked
 from spaneval.readers.records.placing import Running, first_outside, hole_edges, holed, in_text, laid_out, moved
 from spaneval.readers.records.span_columns import confidences
 from spaneval.readers.records.surfaces import squeezed
@@ -77,56 +79,47 @@ def _bare(parts: Sequence[Part]) -> list[Block]:
 
 
 def _tokenised(parts: Sequence[Part]) -> list[Block]:
-    lists = parts[0].records.tokens
-    if lists is None:
-        return [_tagged(part, bounds_of(part.records.tags or []), None) for part in parts]
-    bounds, tokens = bounds_of(lists), flattened(lists)
-    try:
-        text = Text.of(tokens)
-    except TypeError:
-        at = next(at for at, token in enumerate(tokens) if not isinstance(token, str))
-        holder = next((part for part in parts if part.source.has_tokens), parts[0])
-        place = holder.records.place(int(bounds.searchsorted(at, "right")) - 1)
-        raise InputError(f"{shown(tokens[at])} is not a token, which is a string", place) from None
-    return [
-        _tagged(part, bounds, text)
-        if part.source.marks is Marks.TAGS
-        else _block(part, bounds, text, _in_tokens(part.records, bounds, tokens))
-        for part in parts
-    ]
+    tokens = None if parts[0].records.tokens is None else unpacked(parts[0].records.tokens)
+    blocks = []
+    for part in parts:
+        if tokens is None or part.source.kind == "tags":
+            blocks.append(_tagged(part, tokens))
+        else:
+            text, bounds = tokens
+            spans = _in_tokens(part.records, bounds, text) if part.source.kind == "spans" else None
+            blocks.append(_block(part, bounds, text, spans))
+    return blocks
 
 
-def _tagged(part: Part, bounds: Ints, text: Text | None) -> Block:
+def _tagged(part: Part, tokens: tuple[Text, Ints] | None) -> Block:
     source, records = part
+    tags, tag_bounds = unpacked(records.tags or [])
+    text, bounds = tokens or (None, tag_bounds)
+    _check_lengths(records, tag_bounds, bounds, "tag")
     block = _block(part, bounds, text, None)
-    if source.kind == "words":
-        return block
-    tags = records.tags or []
-    _check_lengths(records, tags, bounds, "tag")
-    try:
-        block.tags = source.numbering.numbers(flattened(tags))
-        if records.scores is not None:
-            block.scores = _tag_scores(records, records.scores, bounds)
-    except Fault as fault:
-        raise InputError(fault.problem, block.place(fault.index)) from None
+    lines = np.repeat(records.lines, np.diff(bounds)) if block.lines is None else block.lines
+    assert source.tag_names is not None
+    block.tags = source.tag_names.number(tags.units, Cells(tags.starts, tags.ends), lines)
+    if records.scores is not None:
+        sizes = np.diff(bounds).tolist()
+        lists = [[None] * size if own is None else own for own, size in zip(records.scores, sizes, strict=True)]
+        _check_lengths(records, bounds_of(lists), bounds, "score")
+        try:
+            block.scores = confidences(flattened(lists))
+        except Fault as fault:
+            raise InputError(fault.problem, block.place(fault.index)) from None
     return block
 
 
-def _tag_scores(records: Records, lists: list[list[float | None] | None], bounds: Ints) -> Floats:
-    filled = [[None] * size if own is None else own for own, size in zip(lists, np.diff(bounds).tolist(), strict=True)]
-    _check_lengths(records, filled, bounds, "score")
-    return confidences(flattened(filled))
-
-
-def _check_lengths(records: Records, lists: Sequence[Sequence[object]], bounds: Ints, noun: str) -> None:
-    if len(uneven := where(bounds_of(lists) != bounds)):
+def _check_lengths(records: Records, own: Ints, bounds: Ints, noun: str) -> None:
+    if len(uneven := where(own != bounds)):
         record = int(uneven[0]) - 1
-        size = int(bounds[record + 1] - bounds[record])
-        problem = f"this record has {counted(len(lists[record]), noun)} for {counted(size, 'token')}; each needs one"
+        found, size = (int(np.diff(column)[record]) for column in (own, bounds))
+        problem = f"this record has {counted(found, noun)} for {counted(size, 'token')}; each needs one"
         raise InputError(problem, records.place(record))
 
 
-def _in_tokens(records: Records, bounds: Ints, tokens: list[str]) -> Spans:
+def _in_tokens(records: Records, bounds: Ints, text: Text) -> Spans:
     _refuse_strings(records, "the spans before it are given by token; give all of them one way")
     sizes = np.diff(bounds)
     if (span := first_outside(records, sizes)) is not None:
@@ -138,13 +131,12 @@ def _in_tokens(records: Records, bounds: Ints, tokens: list[str]) -> Spans:
     spans = laid_out(records, bounds)
     for span, stated in enumerate(() if records.surfaces is None else records.surfaces.tolist()):
         if stated is not None and (spans.shape is None or not spans.shape[span]):
-            start, end = spans.start[span], spans.end[span]
-            if squeezed(found := " ".join(tokens[start:end])) != squeezed(stated):
-                inclusive = squeezed("".join(tokens[start : end + 1])) == squeezed(stated)
+            start, end = int(spans.start[span]), int(spans.end[span])
+            if squeezed(found := text.excerpt(start, end)) != squeezed(stated):
+                inclusive = squeezed(text.excerpt(start, end + 1)) == squeezed(stated)
                 cause = "The end seems to be inclusive: add 1 to each" if inclusive else "Do its offsets count tokens?"
-                raise records.refusal(
-                    span, f"this span says it is {quoted(stated)}, but its tokens are {quoted(found)}. {cause}"
-                )
+                problem = f"this span says it is {quoted(stated)}, but its tokens are {quoted(found)}. {cause}"
+                raise records.refusal(span, problem)
     return spans
 
 

@@ -1,7 +1,7 @@
 """Records that are dicts, from JSON or from memory, to columns."""
 
 from collections.abc import Callable, Mapping
-from itertools import repeat
+from numbers import Real
 from operator import itemgetter
 from typing import Any
 
@@ -14,7 +14,17 @@ from spaneval.core.settings import Settings
 from spaneval.readers.records.batch import Fault, Marks, Numbering, Records, shown
 from spaneval.readers.records.markup import closed_names, without_markup
 from spaneval.readers.records.offset_units import counts_tokens
-from spaneval.readers.records.record_keys import TEXT_KEYS, TOKEN_KEYS, Holds, Keys, Record, filled, several_keys
+from spaneval.readers.records.packed import packed
+from spaneval.readers.records.record_keys import (
+    TEXT_KEYS,
+    TOKEN_KEYS,
+    Holds,
+    Keys,
+    Record,
+    column,
+    filled,
+    several_keys,
+)
 from spaneval.readers.records.span_columns import SpanReader
 from spaneval.readers.records.span_tables import as_spans
 
@@ -26,7 +36,10 @@ def as_dicts(values: list[Any], lines: Ints, origin: Origin) -> list[Record]:
     """A bare list is a record's spans or tags; a pair of a text and its spans is spaCy's training format."""
     if set(map(type, values)) <= {dict}:
         return values
-    return _each(_as_dict, values, lines, origin)
+    try:
+        return _each(_as_dict, values)
+    except Fault as fault:
+        raise InputError(fault.problem, origin.place(int(lines[fault.index]))) from None
 
 
 def _as_dict(value: Any) -> Record:
@@ -42,13 +55,13 @@ def _as_dict(value: Any) -> Record:
     raise ValueError(f"{shown(value)} is not a record, which is an object or a list of spans")
 
 
-def _each(convert: Callable[[Any], Any], values: list[Any], lines: Ints, origin: Origin) -> list[Any]:
+def _each(convert: Callable[[Any], Any], values: list[Any]) -> list[Any]:
     converted = []
     try:
         for value in values:
             converted.append(convert(value))
     except ValueError as error:
-        raise InputError(str(error), origin.place(int(lines[len(converted)]))) from None
+        raise Fault(len(converted), str(error)) from None
     return converted
 
 
@@ -85,101 +98,97 @@ class DictReader:
         return f"{what} in {quoted(self._group or self.key)}"
 
     def read(self, dicts: list[Record], lines: Ints) -> Records:
+        try:
+            return self._read(dicts, lines)
+        except Fault as fault:
+            raise InputError(fault.problem, self._origin.place(int(lines[fault.index]))) from None
+
+    def _read(self, dicts: list[Record], lines: Ints) -> Records:
         rejected = _rejected(dicts)
-        values = self._values(dicts, lines, rejected)
+        values = self._values(dicts, rejected)
         if self.holds is Holds.SPANS:
             records = self._with_spans(dicts, lines, values)
         elif self.holds is Holds.MARKUP:
-            records = self._with_markup(lines, values)
+            texts, spans = without_markup(_checked(values, (str,), self.key, "text with inline tags"), self._tag_names)
+            records = self._spans.records(spans, lines)
+            records.texts = texts
         else:
-            records = self._with_tags(dicts, lines, values, rejected)
-        records.rejected, records.ids = rejected, self._ids(dicts, lines)
+            records = self._with_tags(dicts, lines, values)
+        records.rejected, records.ids = rejected, self._ids(dicts)
         return records
 
-    def _values(self, dicts: list[Record], lines: Ints, rejected: Bools | None) -> list[Any]:
+    def _values(self, dicts: list[Record], rejected: Bools | None) -> list[Any]:
         """What is under the key. A record may lack it only if nothing else in it could be its spans."""
-        values = _column(dicts, self.key)
+        values = column(dicts, self.key)
         for rival in self._rivals:
-            if any(_column(dicts, rival)) and Keys(dicts, self._settings, "").sure(rival):
-                line = next(line for line, record in zip(lines.tolist(), dicts, strict=True) if record.get(rival))
-                raise several_keys([self.key, rival], self._side, self._origin.place(line))
+            if any(column(dicts, rival)) and Keys(dicts, self._settings, "").sure(rival):
+                index = next(index for index, record in enumerate(dicts) if record.get(rival))
+                raise Fault(index, several_keys([self.key, rival], self._side))
         if self.key is not None and None in values:
-            for record, value, line in zip(dicts, values, lines.tolist(), strict=True):
+            for index, (record, value) in enumerate(zip(dicts, values, strict=True)):
                 if value is None and "answer" not in record and not self._usual.issuperset(record):
-                    raise InputError(
+                    raise Fault(
+                        index,
                         f"this record has no {quoted(self.key)}, as the others do, but {listed(map(quoted, record))}. "
                         "If it has no spans, give it an empty list",
-                        self._origin.place(line),
                     )
-        if rejected is not None:
-            values = [None if out else value for value, out in zip(values, rejected.tolist(), strict=True)]
+        if rejected is not None and self.holds in (Holds.SPANS, Holds.TAGS, Holds.TAGGED_TOKENS):
+            values = [[] if out else value for value, out in zip(values, rejected.tolist(), strict=True)]
         return values
 
     def _with_spans(self, dicts: list[Record], lines: Ints, values: list[Any]) -> Records:
         if not set(map(type, values)) <= {list, tuple}:
-            values = _each(lambda value: as_spans(value, self._group), values, lines, self._origin)
+            values = _each(lambda value: as_spans(value, self._group), values)
         records = self._spans.records(values, lines)
-        records.texts = self._texts(dicts, lines)
+        records.texts = self._texts(dicts)
         if self.marks is Marks.TOKENS or records.texts is None:
-            records.tokens = self._tokens(dicts, lines)
+            records.tokens = self._tokens(dicts)
         return records
 
-    def _with_markup(self, lines: Ints, values: list[Any]) -> Records:
-        self._check(values, (str,), lines, self.key, "text with inline tags")
-        try:
-            texts, spans = without_markup(values, self._tag_names)
-        except Fault as fault:
-            raise InputError(fault.problem, self._origin.place(int(lines[fault.index]))) from None
-        records = self._spans.records(spans, lines)
-        records.texts = texts
-        return records
-
-    def _with_tags(self, dicts: list[Record], lines: Ints, values: list[Any], rejected: Bools | None) -> Records:
+    def _with_tags(self, dicts: list[Record], lines: Ints, values: list[Any]) -> Records:
         if self.holds is Holds.CLASS:
-            return Records.bare(self._origin, lines, tags=[[value] for value in values])
-        records = Records.bare(self._origin, lines, texts=self._texts(dicts, lines), tokens=self._tokens(dicts, lines))
+            return Records.bare(self._origin, lines, tags=packed([[value] for value in values], "class", (str, int)))
+        records = Records.bare(self._origin, lines, texts=self._texts(dicts), tokens=self._tokens(dicts))
         if self.holds is Holds.NOTHING:
             return records
-        if rejected is not None:
-            values = [[] if out else value for value, out in zip(values, rejected.tolist(), strict=True)]
-        records.tags = self._check(values, (list, tuple), lines, self.key, "a list of tags")
+        tags = _checked(values, (list, tuple), self.key, "a list of tags")
         if self.holds is Holds.TAGGED_TOKENS:
-            pairs = _each(_tokens_and_tags, values, lines, self._origin)
-            records.tokens, records.tags = list(map(itemgetter(0), pairs)), list(map(itemgetter(1), pairs))
+            pairs = _each(_tokens_and_tags, values)
+            records.tokens, tags = packed(list(map(itemgetter(0), pairs))), list(map(itemgetter(1), pairs))
         elif records.tokens is None and records.texts is not None:
-            records.tokens = _each(_tokens_for, list(zip(records.texts, values, strict=True)), lines, self._origin)
+            records.tokens = packed(_each(_tokens_for, list(zip(records.texts, tags, strict=True))))
+        records.tags = packed(tags, "tag", (str, int))
         if self._score_key:
-            records.scores = self._check(
-                _column(dicts, self._score_key), (list, _NONE), lines, self._score_key, "a list"
-            )
+            records.scores = _checked(column(dicts, self._score_key), (list, _NONE), self._score_key, "a list")
         return records
 
-    def _texts(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
+    def _texts(self, dicts: list[Record]) -> list[Any] | None:
         if self.text_key is None:
             return None
-        return self._check(_column(dicts, self.text_key), (str, _NONE), lines, self.text_key, "a string")
+        return _checked(column(dicts, self.text_key), (str, _NONE), self.text_key, "a string")
 
-    def _tokens(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
+    def _tokens(self, dicts: list[Record]) -> list[str] | None:
         if self.token_key is None:
             return None
-        lists = self._check(_column(dicts, self.token_key), (list, tuple), lines, self.token_key, "a list of tokens")
+        lists = _checked(column(dicts, self.token_key), (list, tuple), self.token_key, "a list of tokens")
         if isinstance(next(filter(None, lists), [""])[0], dict):  # as Prodigy writes them
-            return [[token.get("text", token) if isinstance(token, dict) else token for token in own] for own in lists]
-        return lists
+            lists = [[token.get("text", token) if isinstance(token, dict) else token for token in own] for own in lists]
+        return packed(lists)
 
-    def _ids(self, dicts: list[Record], lines: Ints) -> list[Any] | None:
-        columns = [self._check(_column(dicts, key), (str, int, float), lines, key, "an id") for key in self._id_keys]
-        columns = [[_whole(key) for key in own] if float in set(map(type, own)) else own for own in columns]
+    def _ids(self, dicts: list[Record]) -> list[Any] | None:
+        columns = [_checked(column(dicts, key), (str, Real), key, "an id") for key in self._id_keys]
+        columns = [list(map(_whole, own)) if float in set(map(type, own)) else own for own in columns]
         if len(columns) > 1:
             return ["/".join(map(str, parts)) for parts in zip(*columns, strict=True)]
         return columns[0] if columns else None
 
-    def _check(self, values: list[Any], kinds: tuple[type, ...], lines: Ints, key: str, wanted: str) -> list[Any]:
-        if not all(issubclass(kind, kinds) for kind in set(map(type, values))):
-            at = next(at for at, value in enumerate(values) if not isinstance(value, kinds))
-            found = "nothing" if values[at] is None else shown(values[at])
-            raise InputError(f"expected {wanted} under {quoted(key)}, not {found}", self._origin.place(int(lines[at])))
-        return values
+
+def _checked(values: list[Any], kinds: tuple[type, ...], key: str, wanted: str) -> list[Any]:
+    if not all(issubclass(kind, kinds) for kind in set(map(type, values))):
+        at = next(at for at, value in enumerate(values) if not isinstance(value, kinds))
+        found = "nothing" if values[at] is None else shown(values[at])
+        raise Fault(at, f"expected {wanted} under {quoted(key)}, not {found}")
+    return values
 
 
 def _span_group(keys: Keys, side: int) -> str | None:
@@ -191,16 +200,12 @@ def _span_group(keys: Keys, side: int) -> str | None:
     return name if grouped else None
 
 
-def _column(dicts: list[Record], key: Any) -> list[Any]:
-    return list(map(dict.get, dicts, repeat(key)))
-
-
 def _whole(number: Any) -> Any:
     return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
 def _rejected(dicts: list[Record]) -> Bools | None:
-    answers = _column(dicts, "answer")
+    answers = column(dicts, "answer")
     if answers.count(None) == len(answers) or not any(answer in answers for answer in _TURNED_DOWN):
         return None
     return np.array([answer in _TURNED_DOWN for answer in answers])

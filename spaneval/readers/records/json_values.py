@@ -12,11 +12,11 @@ import orjson
 from spaneval.core.arrays import Ints, where
 from spaneval.core.block import Origin
 from spaneval.core.errors import InputError, quoted
-from spaneval.readers import stream
 from spaneval.readers.stream import Chunk, InputFile
 
 RECORD_BYTES = 32_000_000
 DEPTH = 1024  # orjson's own limit
+_BATCH_BYTES = 1 << 17  # parsed at a time, so that the objects stay in the processor's cache
 _BETWEEN = b", \t\n"
 _STEPS = np.zeros(256, np.int8)
 _STEPS[list(b"[{")], _STEPS[list(b"]}")] = 1, -1
@@ -71,8 +71,9 @@ def _by_line(chunks: Iterator[Chunk], origin: Origin) -> Iterator[Values]:
         if len(chunk.data) > RECORD_BYTES:
             for piece, line in zip(pieces, lines.tolist(), strict=True):
                 _check_size(len(piece), origin, line)
-        if pieces:
-            yield _parsed(pieces, lines, origin)
+        step = len(pieces) // (len(chunk.data) // _BATCH_BYTES or 1) + 1
+        for start in range(0, len(pieces), step):
+            yield _parsed(pieces[start : start + step], lines[start : start + step], origin)
 
 
 def _by_bracket(chunks: Iterator[Chunk], origin: Origin, line: int, in_array: bool) -> Iterator[Values]:
@@ -104,8 +105,8 @@ def _closings(chunks: Iterator[Chunk]) -> Iterator[tuple[bytes, Ints]]:
     depth = quotes = 0
     for chunk in chunks:
         plain = chunk.data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
-        for start in range(0, len(plain), stream.CHUNK_CHARACTERS):
-            window = slice(start, start + stream.CHUNK_CHARACTERS)
+        for start in range(0, len(plain), _BATCH_BYTES):
+            window = slice(start, start + _BATCH_BYTES)
             marks = where(np.frombuffer(plain[window].translate(_MARKED), bool))
             found = np.frombuffer(plain, np.uint8)[window].take(marks)
             quoted_so_far = (found == ord('"')).cumsum() + quotes

@@ -9,6 +9,7 @@ from spaneval.core.arrays import Array
 from spaneval.core.errors import InputError
 from spaneval.core.schemes import OUTSIDE
 from spaneval.readers.records.batch import UNPLACED, Marks, Records, RecordSource
+from spaneval.readers.records.packed import END, packed, spaced
 
 # The spans of a record that only one side has, with no text, are laid on this, up to a length.
 _FILLER, _MOST_FILLER = "\ufffd", 1_000_000
@@ -24,7 +25,9 @@ def completed(source: RecordSource, own: Records, other: Records, worded: bool) 
         own = replace(own, tokens=_tokens(own, other))
     if own.tags is not None and None in own.tags:
         rows = zip(own.tags, own.tokens or _entries(other, other.tags), strict=True)
-        own = replace(own, tags=[[OUTSIDE] * len(like or ()) if tags is None else tags for tags, like in rows])
+        own = replace(
+            own, tags=[(OUTSIDE + END) * (like or "").count(END) if tags is None else tags for tags, like in rows]
+        )
     return own
 
 
@@ -62,19 +65,19 @@ def _made_up_text(own: Records, other: Records, record: int) -> str:
             f"character offsets need a text with its spacing, and {opposite}. Add each record's text",
             own.place(record),
         )
-    return " ".join(map(str, tokens or ()))
+    return spaced(tokens or "")
 
 
 def _reach(records: Records, record: int) -> int:
     return int(records.spans.end[records.bounds[record] : records.bounds[record + 1]].max(initial=UNPLACED))
 
 
-def _tokens(own: Records, other: Records) -> list[list[str]]:
+def _tokens(own: Records, other: Records) -> list[str]:
     rows = zip(_entries(own, own.tokens), _entries(other, other.tokens), _entries(other, other.texts), strict=True)
     lists = []
     for record, (tokens, lent, text) in enumerate(rows):
         if tokens is None and lent is None and not own.lines[record] and text is not None:
-            tokens = text.split()  # a stand-in has no spans, so any tokens will do
+            tokens = packed([text.replace(END, " ").split()])[0]  # a stand-in has no spans, so any tokens will do
         elif tokens is None and lent is None:
             holder = own if own.lines[record] else other
             raise InputError("this record has no tokens, and none stand opposite it; add them", holder.place(record))

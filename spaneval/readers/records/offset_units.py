@@ -11,7 +11,7 @@ _Span = tuple[int, int, str, list[Any]]  # its offsets, and its record's text an
 
 
 def counts_tokens(keys: Keys, key: Any, text_key: str | None, token_key: str | None) -> bool:
-    listing = [record for record in keys.records if isinstance(record.get(key), list | tuple) and record[key]]
+    listing = [record for record in keys.records if record.get(key) and isinstance(record[key], (list, tuple))]
     if not listing:
         return text_key is None and token_key is not None
     try:

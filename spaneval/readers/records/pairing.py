@@ -11,6 +11,7 @@ from spaneval.core.arrays import Bools, Ints, where
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.remarks import Remarks
 from spaneval.readers.records.batch import Cursor, Records
+from spaneval.readers.records.packed import spaced
 from spaneval.readers.records.surfaces import squeezed
 
 Pairs = Iterator[tuple[Records, Records]]
@@ -113,7 +114,7 @@ class Pairing:
 def _wording(records: Records, record: int) -> str:
     if records.texts is not None and records.texts[record] is not None:
         return squeezed(records.texts[record])
-    return squeezed("".join(map(str, (records.tokens and records.tokens[record]) or ())))
+    return squeezed(spaced(records.tokens[record] or "")) if records.tokens else ""
 
 
 class _Waiting:

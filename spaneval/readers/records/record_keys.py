@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain, repeat
 from typing import Any
 
 from spaneval.core.block import GOLD, PRED, SIDES
@@ -39,9 +40,13 @@ class Holds(Enum):
     NOTHING = auto()  # the tokens are what is scored
 
 
+def column(records: Iterable[Record], key: Any) -> list[Any]:
+    return list(map(dict.get, records, repeat(key)))
+
+
 def filled(records: Iterable[Record], key: Any) -> list[Any]:
     """The values under a key that are not null or empty."""
-    return [value for record in records if (value := record.get(key)) or value == 0]
+    return list(filter(None, column(records, key)))
 
 
 def is_record(value: Any) -> bool:
@@ -93,7 +98,7 @@ class Keys:
     place: str
 
     def __post_init__(self) -> None:
-        self.all = list({key: None for record in self.records for key in record})
+        self.all = list(dict.fromkeys(chain.from_iterable(self.records)))
         self._known = (*_SPAN_KEYS, *_TAG_KEYS, *_CLASS_KEYS * (self.settings.task == "labels"))
 
     def first_with(self, keys: Iterable[str], kind: Any) -> str | None:
@@ -176,7 +181,7 @@ class Keys:
         used = [key for key in possible if filled(self.records, key)]
         chosen = used if scalars else sure or used
         if len(chosen) > 1:
-            raise several_keys(chosen, side, self.place)
+            raise InputError(several_keys(chosen, side), self.place)
         # Another key may hold a copy of gold, so a prediction that cannot be read is not passed over.
         unread = role == side == PRED and any(isinstance(self._first(key), str) for key in named) and not possible
         if (chosen and chosen[0] not in named) or (unread and not chosen):
@@ -184,9 +189,8 @@ class Keys:
         return next(iter(chosen or possible), None)
 
 
-def several_keys(keys: Sequence[Any], side: int, place: str) -> InputError:
-    return InputError(
+def several_keys(keys: Sequence[Any], side: int) -> str:
+    return (
         f"the {SIDES[side]} could be under {' or '.join(map(quoted, keys))}. "
-        "Name the key with --column (GOLD,PRED for one each)",
-        place,
+        "Name the key with --column (GOLD,PRED for one each)"
     )

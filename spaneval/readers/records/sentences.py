@@ -8,6 +8,7 @@ import numpy as np
 from spaneval.core.arrays import changes, where
 from spaneval.core.block import Block
 from spaneval.readers.records.batch import Records
+from spaneval.readers.records.packed import packed
 
 
 def whole_sentences(blocks: Iterator[Block]) -> Iterator[Block]:
@@ -33,7 +34,7 @@ def as_records(block: Block) -> Records:
     records = Records.bare(block.origin, lines, ids=list(range(len(starts))))
     if block.text is not None:
         tokens = block.text.tokens(0, block.size)
-        records.tokens = [tokens[start:end] for start, end in pairwise([*starts, block.size])]
+        records.tokens = packed([tokens[start:end] for start, end in pairwise([*starts, block.size])])
     return records
 
 

@@ -1,37 +1,40 @@
 """Sources of records: each read alone, and two set against each other."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from spaneval.core.block import GOLD, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
+from spaneval.readers.cells import Names
 from spaneval.readers.records.batch import Cursor, Marks, Numbering, Records, RecordSource, flattened
 from spaneval.readers.records.blocks import Part, blocks_of
 from spaneval.readers.records.lending import completed
 from spaneval.readers.records.pairing import Pairing
 from spaneval.readers.records.sentences import as_records, only_sentences, whole_sentences
+from spaneval.readers.unzipping import unzip
 
-Item = TypeVar("Item")
+unzipped: Callable[[Iterator[Any], int], list[Iterator[Any]]] = unzip  # of any items, not only blocks
 
 
 def record_source(
     batches: Iterator[Records], side: int, marks: Marks, numbering: Numbering, **more: Any
 ) -> RecordSource:
-    """`more` are other fields of the source. What its first records have, it is taken to have."""
+    """What its first records have, the source is taken to have. `more` are other fields of it."""
     cursor = Cursor(batches)
     first = cursor.peek()
+    tag_names = Names(first.origin) if marks is Marks.TAGS else None
     source = RecordSource(
         first.origin,
         "tags" if marks is Marks.TAGS else "spans",
         iter(()),
-        numbering.names,
+        (tag_names or numbering).names,
         records=cursor,
         side=side,
         marks=marks,
-        numbering=numbering,
+        tag_names=tag_names,
         has_ids=first.ids is not None,
         has_texts=first.texts is not None and first.texts.count(None) < len(first),
         has_tokens=first.tokens is not None,
@@ -51,20 +54,6 @@ def pair(gold: Source, pred: Source, settings: Settings) -> None:
                 _pair_with_sentences(own, other, settings)
             elif own.may_reject and _has_words(own, own.marks):
                 _drop_rejected_sentences(own, other, settings)
-
-
-def unzipped(groups: Iterator[Sequence[Item]], size: int) -> list[Iterator[Item]]:
-    """A stream for each member of the groups. Unlike `tee`, it lets go of each item at once."""
-    queues: list[deque[Item]] = [deque() for _ in range(size)]
-
-    def stream(queue: deque[Item]) -> Iterator[Item]:
-        while queue or (group := next(groups, None)) is not None:
-            if not queue and group:
-                for waiting, item in zip(queues, group, strict=True):
-                    waiting.append(item)
-            yield queue.popleft()
-
-    return list(map(stream, queues))
 
 
 def _has_words(source: RecordSource, marks: Marks) -> bool:

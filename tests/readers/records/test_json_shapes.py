@@ -213,7 +213,7 @@ def test_a_record_may_leave_out_an_empty_list(files):
 
 
 def test_spans_that_turn_up_under_another_key_are_refused(files, block_size):
-    block_size(64)
+    block_size(4096)
     pred = ({"text": TEXT, "entities": [], "label": []},) * 3000 + ({"text": TEXT, "entities": [], "label": SPANS},)
     assert "p:3001" in files.refusal((GOLD,) * 3001, pred)
 

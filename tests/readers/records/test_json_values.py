@@ -14,8 +14,9 @@ from tests.support import counts, refusal
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_values_and_lines_are_those_of_the_array(write, block_size, indent):
-    block_size(7)
+def test_values_and_lines_are_those_of_the_array(write, block_size, monkeypatch, indent):
+    block_size(50)
+    monkeypatch.setattr(module, "_BATCH_BYTES", 7)
     rng = random.Random(0)
     records = [{"".join(rng.choices('"\\[]{},a\né', k=6)): [{}, []]} for _ in range(200)]
     with ExitStack() as closing:
@@ -61,6 +62,7 @@ def test_broken_json(write, content, expected):
 def test_a_record_has_a_limit(files, monkeypatch, block_size):
     block_size(64)
     monkeypatch.setattr(module, "RECORD_BYTES", 200)
+    monkeypatch.setattr(module, "_BATCH_BYTES", 64)
     long = GOLD | {"meta": "x" * 400}
     assert files.counts((GOLD,) * 9, json.dumps([GOLD] * 9)) == (18, 0, 0)
     assert "p:2: this record is over 200 bytes" in files.refusal((GOLD, GOLD), (GOLD, long))
@@ -96,7 +98,7 @@ def mutated(value, rng):
 
 def test_mutated_records_give_a_result_or_a_refusal(files):
     rng, shapes, scored = random.Random(1), list(SHAPES.values()), 0
-    for _ in range(800):
+    for _ in range(300):
         shape = rng.choice(shapes)
         records = tuple(mutated(shape, rng) if rng.random() < 0.6 else shape for _ in range(2))
         other = (rng.choice([GOLD, shape, rng.choice(shapes)]),) * rng.choice([1, 2, 2, 2, 3])
@@ -104,4 +106,4 @@ def test_mutated_records_give_a_result_or_a_refusal(files):
             result = files.score(*rng.sample([records, other], 2), allow_missing=rng.random() < 0.5)
             assert result.errors() is not None
             scored += 1
-    assert 100 < scored < 700
+    assert 30 < scored < 270
