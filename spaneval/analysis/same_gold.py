@@ -34,10 +34,10 @@ def check_same_gold(tallies: Sequence[Tally], names: Sequence[str]) -> None:
     first = _gold_of(tallies[0], by_text)
     for name, tally in zip(names[1:], tallies[1:], strict=True):
         if difference := _difference(first, _gold_of(tally, by_text)):
-            raise InputError(
-                f"{names[0]} and {name} were scored on different gold: {difference}. "
-                "A paired test needs the same gold, in the same order, for every system"
-            )
+            way_out = "A paired test needs the same gold, in the same order, for every system"
+            if any(not one.remarks.keys().isdisjoint(("missing", "rejected")) for one in (tallies[0], tally)):
+                way_out += ". Records that a prediction adds or rejects change gold too: take them out of every file"
+            raise InputError(f"{names[0]} and {name} were scored on different gold: {difference}. {way_out}")
 
 
 def _difference(one: _Gold, other: _Gold) -> str | None:

@@ -22,8 +22,8 @@ from spaneval.readers.request import Request
 from spaneval.readers.roles import choose_roles
 
 # What would break a row, or make a comment or a mark of it.
-_UNCARRIED = re.compile(rf"[\t\n\r\0]|^(\s*$|\ufeff|# |#newdoc\b)|(?<!\S){DOCUMENT_MARK}(?!\S)")
-_SUSPECT = ("\r", "\0", "\n\ufeff", "\n# ", "\n#newdoc", DOCUMENT_MARK)
+_UNCARRIED = re.compile(rf"[\t\n\r]|^(\s*$|\ufeff|# |#newdoc\b)|(?<!\S){DOCUMENT_MARK}(?!\S)")
+_SUSPECT = ("\r", "\n\ufeff", "\n# ", "\n#newdoc", DOCUMENT_MARK)
 
 
 class _Held(NamedTuple):

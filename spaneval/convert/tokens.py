@@ -53,7 +53,10 @@ def _in_characters(block: Block, spans: Spans) -> Stretch:
 def _in_words(block: Block, spans: Spans) -> Stretch:
     """Tokens also end wherever a span starts or ends. A line of a document is a sentence, unless a span runs on."""
     assert block.text is not None and block.lines is not None
-    offsets = block.text.characters().offsets
+    codes, offsets = block.text.characters()
+    if not codes.all():
+        place = block.place(int(offsets.searchsorted(codes.argmin(), "right")) - 1)
+        raise InputError(f"this text has a NUL character, which no token may hold. {_AS_SPANS}", place)
     start, end = offsets[spans.start], offsets[spans.end]
     if len(blank := where(start == end)):
         raise refusal(Stretch(block, spans), int(blank[0]), f"is blank, so it has no token to tag. {_AS_SPANS}")

@@ -7,7 +7,7 @@ import numpy as np
 from spaneval.core.arrays import Array, Ints, offsets_of, ranges
 from spaneval.core.text import Text, as_string, code_points
 
-_BETWEEN = "\udcff"  # a lone surrogate, which no file's text holds
+_BETWEEN = "\0"  # which no token holds
 
 
 def woven(pieces: Text, fillers: Sequence[str], chosen: Ints) -> Array:

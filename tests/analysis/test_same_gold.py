@@ -88,3 +88,13 @@ def test_weights_are_part_of_gold():
 def test_sets_have_no_order():
     assert deltas(score_sets(["a", "b"], ["a", "b"]), score_sets(["b", "a"], ["x"])) == [-1]
     assert "different gold" in refusal(compare, score_sets(["a", "b"], ["a"]), score_sets(["a", "c"], ["a"]))
+
+
+def test_records_by_id_may_be_reordered_or_missing_but_not_extra(write):
+    lines = [json.dumps({"id": at, "text": f"Ana {at}", "spans": [[0, 3, "X"]]}) + "\n" for at in range(4)]
+    whole, reordered, short, long = (
+        score_files(write("g", "".join(lines[:3])), write("p", "".join(some)), allow_missing=True)
+        for some in (lines[:3], lines[2::-1], lines[1:3], lines)
+    )
+    assert deltas(whole, reordered, short) == pytest.approx([0, 4 / 5 - 1])
+    assert "Records that a prediction adds" in refusal(compare, whole, long)

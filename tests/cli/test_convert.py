@@ -164,10 +164,14 @@ def test_io_cannot_hold_touching_spans(refused, block_size, size):
     assert "in:3: the span 'c' follows another" in refused("a O\nb B-X\nc B-X\n", "--to-scheme io")
 
 
-@pytest.mark.parametrize("token", ["a\tb", "a\nb", "a\rb", "", "\u3000", "-DOCSTART-", "# a = b", "\ufeffa", "\0"])
+@pytest.mark.parametrize("token", ["a\tb", "a\nb", "a\rb", "", "\u3000", "-DOCSTART-", "# a = b", "\ufeffa"])
 def test_tokens_that_columns_cannot_carry(refused, token):
     text = jsonl({"tokens": ["a"], "tags": ["O"]}, {"tokens": ["b", token], "tags": ["B-X", "O"]})
     assert f"in:2: a column file cannot carry the token {token!r}" in refused(text, "--to conll")
+
+
+def test_text_with_nul_cannot_be_tokens(refused):
+    assert "in:1: this text has a NUL" in refused(jsonl({"text": "a \0 b", "spans": []}), "--to-scheme iob2")
 
 
 def test_a_label_with_a_space_needs_tabs(converted, refused):
