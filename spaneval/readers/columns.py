@@ -64,11 +64,13 @@ def read_columns(request: Request, layout: Layout, form: str) -> list[Source]:
 
 
 def _description(request: Request, layout: Layout, roles: Roles, form: str) -> str:
+    classes = request.settings.task == "labels"
     if layout.width == 1 and not layout.table:
-        described = f"a {'class' if request.settings.task == 'labels' else 'tag'} a line"
+        described = f"a {'class' if classes else 'tag'} a line"
     else:
-        described = f"{form}: {roles.description()}"
-    return described + (f"; from line {layout.preamble + 1}" if layout.preamble else "")
+        described = f"{form}: {roles.description(classes)}"
+    has_title = layout.preamble > bool(layout.header and layout.width > 1)
+    return described + (f"; from line {layout.preamble + 1}" if has_title else "")
 
 
 class _Piece(NamedTuple):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from spaneval.core import limits
 from spaneval.core.errors import InputError
+from spaneval.core.schemes import OUTSIDE
 from spaneval.readers.preamble import DOCUMENT_MARK, PreambleFinder
-from spaneval.readers.profiles import profiles_of, tag_profiles
+from spaneval.readers.profiles import Profile, profiles_of, tag_profiles
 from spaneval.readers.request import Request
 
 _MOST_CLASS_WORDS = 8
@@ -37,7 +38,6 @@ def find_layout(request: Request, table: bool = False) -> Layout:
     shaped = [row for row in rows if len(row) == width]
     columns = profiles_of(shaped[1:] or shaped, None, settings)
     preamble, header = PreambleFinder(request, columns, tabs, table).find(split)
-    tagged = tag_profiles(columns)
     if preamble:
         rows = rows[len(_row_lines(sample[:preamble])) :]
         if header and not any(map(str.strip, sample[preamble:])):
@@ -45,10 +45,20 @@ def find_layout(request: Request, table: bool = False) -> Layout:
         shaped = [row for row in rows if len(row) == width] or shaped
     if header and len(header) != width:
         width, header, shaped = _evened(header, shaped)
-    if preamble or not tagged:
-        tagged = tag_profiles(profiles_of(shaped, header, settings))
-    has_breaks = _has_breaks(sample[preamble:])
-    return Layout(tabs, width, shaped, header, preamble, regular, [tag.at for tag in tagged], has_breaks, table)
+    tagged = tag_profiles(profiles_of(shaped, header, settings))
+    sure = [column.at for column in tagged if header or _is_no_chance(column, width, regular)]
+    return Layout(tabs, width, shaped, header, preamble, regular, sure, _has_breaks(sample[preamble:]), table)
+
+
+def _is_no_chance(tags: Profile, width: int, regular: float) -> bool:
+    """A few sentences may have as many words each, and an I or an O in the same place."""
+    if tags.has_named_tags() or (tags.at == width - 1 and width <= 2):
+        return True
+    if regular < 0.75:
+        return False
+    if tags.at == width - 1 and OUTSIDE in tags.uses:
+        return True
+    return len(tags.cells) > 2 and (OUTSIDE in tags.uses or len(tags.uses) > 1)
 
 
 def _row_lines(lines: list[str]) -> list[str]:

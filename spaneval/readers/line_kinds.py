@@ -6,7 +6,7 @@ from spaneval.core.arrays import Bools, Ints, where
 from spaneval.core.text import eight_bytes
 from spaneval.readers.cells import NEWLINE, SPACE, Grid
 from spaneval.readers.layout import Layout
-from spaneval.readers.odd_lines import Line, OddLines, Row
+from spaneval.readers.odd_lines import SUMMARIES, Line, OddLines, Row
 from spaneval.readers.preamble import DOCUMENT_MARK
 from spaneval.readers.request import Request
 from spaneval.readers.roles import Roles
@@ -59,6 +59,8 @@ class LineKinds:
         odd[dashed[_start_with(grid, dashed, b"-X-", b"-DOCSTAR", b"-docstar")]] = True
         if self._roles.token != 0:
             odd[grid.lines_holding(DOCUMENT_MARK.encode())] = True
+        if self._odd_lines.may_sum:
+            odd |= _start_with(grid, np.arange(len(odd)), *(f"{word}\t".encode() for word in SUMMARIES))
         if self._odd_lines.header:
             odd[grid.lines_holding(f"\n{self._odd_lines.header}\n".encode())] = True
         return odd

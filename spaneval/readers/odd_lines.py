@@ -17,6 +17,7 @@ Extent = tuple[int, int]
 Row = list[Extent]
 
 SENTENCE_MARK = "-X-"  # conlleval's
+SUMMARIES = ("Total", "TOTAL", "Sum", "Average", "Mean")  # what a spreadsheet's last row may start with
 _MOST_SPARE_CELLS = 100
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id\b|\s*$)")
 _FIELD = re.compile(rb"[^ \t]+")
@@ -38,6 +39,7 @@ class OddLines:
         self._any_word = any_word_is_a_tag(request)
         self._sampled = {row[column] for row in layout.rows for column in roles.tags} - {""}
         self._needed = max(roles.columns) + 1
+        self.may_sum = layout.table and self._classes and 0 not in (roles.token, *roles.tags)
         self.header = request.file.sample[layout.preamble - 1] if layout.header else None
 
     def read(self, line: bytes, number: int) -> Line | Row:
@@ -46,16 +48,27 @@ class OddLines:
         words = text.split()
         if not words or text == self.header:  # a header comes again where files were joined
             return Line.BREAK
-        if text[0] == "#":
+        if text[0] == "#" and self._may_be_comment(text):
             return self._hashed(line, text, words)
         if DOCUMENT_MARK in words or words[0].upper() == DOCUMENT_MARK:
             return Line.DOCUMENT
         if words[0] == SENTENCE_MARK and not self._classes:
             return Line.BREAK
+        if self.may_sum and text.partition("\t")[0] in SUMMARIES:
+            raise InputError(
+                f"this row starts with {quoted(words[0])}, so it may be a summary and no item. Drop or rename it",
+                self._request.file.origin.place(number),
+            )
         for row in self._readings(line):
             if all(map(self._is_tag, self._tags(line, row))):
                 return row
         return self._without_known_tags(line, number)
+
+    def _may_be_comment(self, text: str) -> bool:
+        """In a table, a hashtag or a text that starts with `#` is more likely than a comment of several cells."""
+        if not self._layout.table or "\t" not in text.strip():
+            return True
+        return text.startswith("# ") and not self._classes
 
     def _hashed(self, line: bytes, text: str, words: list[str]) -> Line | Row:
         """`#` starts a comment unless the line has the file's shape and a tag."""

@@ -76,7 +76,8 @@ class PreambleFinder:
             return False
         if any(self._is_value(line.cells[column.at], column) for column in self._tags):
             return True
-        return self._any_word and not line.alone and not line.text.startswith("#")
+        filled = all(line.cells[column.at] for column in self._tags)
+        return self._any_word and filled and not line.alone and not line.text.startswith("#")
 
     def _is_value(self, cell: str, column: Profile) -> bool:
         """Whether it belongs in a tag column, and so is not its heading."""

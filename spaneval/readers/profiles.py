@@ -73,7 +73,11 @@ class Profile:
         if self.share({OUTSIDE}) >= 1 / 3:
             return True
         other_values = len(self.uses) - len(self._parsed)
-        return other_values <= 2 and any(tag[0].isupper() for tag in self.labels)  # something else stands for O
+        return other_values <= 2 and self.has_named_tags()  # something else stands for O
+
+    def has_named_tags(self) -> bool:
+        """Such as B-PER, and unlike e-mail, B-52 or I, which may be words."""
+        return any(tag[0].isupper() and not label.isdecimal() for tag, label in self.labels.items())
 
     def holds_bare_prefixes(self) -> bool:
         return not self.labels and any(prefix != OUTSIDE for prefix, _ in self._parsed.values())
@@ -98,7 +102,7 @@ class Profile:
 
     def holds_words(self) -> bool:
         """Not an index, an offset, or an id that runs over many rows."""
-        if self.is_filler() or all(map(_SERIAL.fullmatch, self.uses.keys() - _FILLERS)):
+        if self.share({*_FILLERS, *filter(_SERIAL.fullmatch, self.uses)}) > 0.8:
             return False
         repeats = sum(one == other for one, other in pairwise(self.cells))
         return len(self.cells) < 4 or repeats < len(self.cells) * 2 / 3
@@ -114,10 +118,10 @@ class Profile:
     def is_filler(self) -> bool:
         return self.uses.keys() <= _FILLERS
 
-    def shares_values(self, other: "Profile") -> bool:
-        """Whether many of its cells are values or labels of the other column."""
+    def shares_values(self, other: "Profile", least: float = 0.5) -> bool:
+        """Whether this share of its cells are values or labels of the other column."""
         known = {value.casefold() for value in (*other.uses, *other.labels.values())} - _FILLERS
-        return self.share({cell for cell in self.uses if cell.casefold() in known}) >= 0.5
+        return self.share({cell for cell in self.uses if cell.casefold() in known}) >= least
 
     def may_restate(self, tags: "Profile") -> bool:
         """Whether it could be tags in another form: as bare labels, wrapped in something, or as numbers."""
@@ -159,9 +163,9 @@ def class_profiles(columns: list[Profile], wanted: int) -> list[Profile]:
             found.remove(column)
     if len(found) <= wanted:
         return found
-    texts = max(found, key=lambda column: len(column.uses))
+    texts = max(found, key=lambda column: (len(column.uses), any(" " in cell for cell in column.uses)))
     fewest = min(len(column.uses) for column in found)
-    if len(texts.uses) == fewest or not any(texts.shares_values(other) for other in found if other is not texts):
+    if not any(texts.shares_values(other) for other in found if other is not texts):
         found.remove(texts)
     narrow = [column for column in found if len(column.uses) <= max(100, 3 * fewest)]  # unlike lemmas
     return narrow if len(narrow) >= wanted else found

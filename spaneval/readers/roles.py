@@ -31,13 +31,13 @@ class Roles(NamedTuple):
     def name(self, column: int) -> str:
         return column_name(column, self.header)
 
-    def description(self) -> str:
-        held = ["tags"] if len(self.tags) == 1 else ["gold", "prediction"]
+    def description(self, classes: bool = False) -> str:
+        held = ["classes" if classes else "tags"] if len(self.tags) == 1 else ["gold", "prediction"]
         parts = [
             ("documents", self.document),
             ("sentences", self.sentence),
             ("ids", self.item),
-            ("tokens", self.token),
+            ("text" if classes else "tokens", self.token),
             *zip(held, self.tags, strict=True),
             ("scores", self.score),
         ]
@@ -77,7 +77,7 @@ def _first(columns: list[Profile], role: Role) -> Profile | None:
 
 
 def _token(free: list[Profile], tags: list[Profile], headed_only: bool) -> Profile | None:
-    headed = [column for column in free if column.role is Role.TOKEN]
+    headed = [column for column in free if column.role is Role.TOKEN and not column.is_filler()]
     if headed:  # "text" may be the whole sentence, on each row of a "token"
         return next(filter(Profile.holds_words, headed), headed[0])
     sentence = _first(free, Role.SENTENCE)

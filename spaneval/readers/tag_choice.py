@@ -100,12 +100,20 @@ class TagChoice:
             raise self._several(PRED, free)
         for later in self._columns[last.at + 1 :]:
             unexplained = later.role is None and later not in (self._token, *self.candidates)
-            if unexplained and (later.may_restate(last) or (last.role is Role.GOLD and not later.is_filler())):
+            if unexplained and self._may_be_prediction(later, last):
                 raise self._refusal(
                     f"{last.name} has the last tags, but {later.name}, with {quoted(later.cells[0])}, may be the "
                     f"prediction. If it is, write it as tags; if not, add --column auto,{last.at + 1}"
                 )
         return last
+
+    def _may_be_prediction(self, column: Profile, tags: Profile) -> bool:
+        """If it is, the tags before it are gold, which would be scored against itself."""
+        if tags.role is Role.GOLD:
+            return not column.is_filler()
+        if self._classes and tags.heading and column.shares_values(tags, least=0.05):  # free answers, a few usable
+            return True
+        return column.may_restate(tags)
 
     def _free(self, side: int, taken: Profile | None, needed: int) -> list[Profile]:
         """The candidates that are open to a side, of which there must be so many."""

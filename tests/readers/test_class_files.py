@@ -112,6 +112,8 @@ def test_each_row_is_a_sentence_unless_the_file_groups_them(write):
         (lines("label,pred", "{gold},{n}"), "no class in common"),
         (lines("label,pred", "{gold},0.{n}"), "holds scores"),
         (lines("label,pred_a,pred_b", "{gold},{pred},{pred}"), "several columns"),
+        (lines("id,label,pred", "{n},1,0") + "Total,5,0\n", "s.csv:7: this row starts with 'Total'"),
+        (lines("text,label,pred", "t,{gold},{pred}") + "#wow, great,pos,pos\n", "s.csv:7: cannot read the row"),
         (lines("Soll,Ist", "{gold},{pred}"), "may be a header"),
         (lines("label,pred", "{gold},{pred}") + "pos,\n", "s.csv:7: column 2 (pred) is empty"),
         (lines("label,pred", "{gold},{pred}") + "pos,neg,pos\n", "s.csv:7: cannot read the row"),
@@ -119,6 +121,13 @@ def test_each_row_is_a_sentence_unless_the_file_groups_them(write):
 )
 def test_sheets_that_are_refused(write, text, cause):
     assert cause in refusal(confusion, write("s.csv", text))
+
+
+def test_a_side_is_not_read_from_the_other_side_s_column(write):
+    gold = write("gold", "\n".join(GOLD))
+    assert "several tag columns" in refusal(confusion, write("both", lines("", "{gold} {pred}")), gold)
+    answers = lines("label,answer", "{gold},{pred}", pred=["pos", "It is neg", "Sure!", "Hard to say", "Positive."])
+    assert "may be the prediction" in refusal(confusion, gold, write("p.csv", answers))
 
 
 def test_a_text_with_no_class_does_not_lend_its_last_word(write):

@@ -182,3 +182,10 @@ def test_sentence_ids_with_no_heading_part_sentences(write, block_size, size):
 )
 def test_a_file_with_no_rows_is_refused(write, text, cause):
     assert cause in refusal(score_files, write("g", text), write("p", PRED), format="conll")
+
+
+@pytest.mark.parametrize(
+    "text", ["I like boats\n", "I row\nI sail\n", "the B-52 flew\n", "take vitamin E now\n", "e o mar\n"]
+)
+def test_a_short_text_with_a_tag_like_word_is_no_column_file(write, text):
+    assert score_files(write("g", text), write("p", text)).to_dict()["task"] == "words"

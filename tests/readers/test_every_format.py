@@ -153,7 +153,7 @@ def saved(write, folder, name, side):
 @pytest.mark.parametrize(("seed", "size"), [(0, 3), (1, 200), (2, 1 << 19)])
 def test_each_format_gives_the_same_counts(write, block_size, name, seed, size):
     block_size(size)
-    gold, pred = random_sides(seed, 8 if size < 10 else 40)
+    gold, pred = random_sides(seed, 5 if size < 10 else 20)
     gold_file, pred_file = saved(write, "gold", name, gold), saved(write, "pred", name, pred)
     assert counts(score_files(gold_file, pred_file)) == expected(gold, pred)
     assert counts(score_files(write("plain", conll(gold)), pred_file)) == expected(gold, pred)

@@ -92,6 +92,10 @@ def test_a_stray_empty_row_cuts_no_span_where_sentences_have_ids(write):
     assert counts(score_files(write("both.csv", both))) == (1, 0, 0)
 
 
+def test_an_empty_column_holds_no_tokens(write):
+    assert counts(score_files(write("both.csv", "token,gold,pred\n,B-LOC,B-LOC\n,B-PER,O\n"))) == (1, 0, 1)
+
+
 def test_decimal_commas_and_spaces_after_delimiters(write):
     both = 'token; gold; pred; score\nInes; B-PER; B-PER; 0,9\n ";"; O; B-LOC; 0,25\n'.replace('\n "', '\n"')
     assert counts(score_files(write("both.csv", both), threshold=0.5)) == (1, 0, 0)
