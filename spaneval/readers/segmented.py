@@ -18,9 +18,9 @@ WHITESPACE = "space"
 WORD_OPTIONS = (*FILE_OPTIONS, "separator")
 _MARKS = "|/"
 _WIDEST_ROW = 4
-_CAPITALS = re.compile(r"[A-Z][A-Z0-9$+_-]{0,15}")
-_SMALL_LETTERS = re.compile(r"[A-Za-z][a-z]{0,6}[0-9]?")
-_LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_CAPITALS = r"[A-Z][A-Z0-9$+_-]{0,15}"
+_SMALL_LETTERS = r"[A-Za-z][a-z]{0,6}[0-9]?"
+_LATIN = "[A-Za-z\u00c0-\u024f\u1e00-\u1eff]"
 _TAGGED_ROW = re.compile(r".{1,50}?[\s,;|:]+(O|[BIESLUM][-_]\S+)\s*")
 
 
@@ -49,9 +49,9 @@ def read(request: Request, named: bool) -> list[Source] | None:
 
 def is_part_of_speech(tag: str, word: str) -> bool:
     """Whether the tag could hardly be one more word: it has another letter case, or another script."""
-    if _CAPITALS.fullmatch(tag):
-        return not _CAPITALS.fullmatch(word)
-    return bool(_SMALL_LETTERS.fullmatch(tag)) and not word.isascii() and not _LATIN.search(word)
+    if re.fullmatch(_CAPITALS, tag):
+        return not re.fullmatch(_CAPITALS, word)
+    return bool(re.fullmatch(_SMALL_LETTERS, tag)) and not word.isascii() and not re.search(_LATIN, word)
 
 
 def _end_in_tags(rows: list[list[str]], width: int) -> bool:

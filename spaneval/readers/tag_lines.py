@@ -12,7 +12,7 @@ from spaneval.readers.cells import NEWLINE, Cells, Grid, Names
 from spaneval.readers.request import FILE_OPTIONS, Request
 from spaneval.readers.segmented import WHITESPACE, lines_block, split_words
 
-_CAPITALS_OR_MARKS = re.compile(r"[A-Z][A-Z0-9$_-]*|[^\w\s]+")
+_CAPITALS_OR_MARKS = r"[A-Z][A-Z0-9$_-]*|[^\w\s]+"
 _WIDEST_TABLE = 4  # lines that all have so few tags are rows of columns
 
 
@@ -37,16 +37,15 @@ def _all_tags(request: Request, lines: list[list[str]], widest: int) -> bool:
     """Nearly all: the decoder names a faulty one."""
     settings = request.settings
     unprefixed = settings.task == "labels" or settings.scheme[request.sides[0]] == "io"
+
+    def is_tag(field: str) -> bool:
+        bare = unprefixed and widest > _WIDEST_TABLE and bool(re.fullmatch(_CAPITALS_OR_MARKS, field))
+        return bare or is_span_tag(field, settings.suffix) or field in settings.skip
+
+    if 2 * sum(is_tag(line[0]) for line in lines) <= len(lines):
+        return False
     uses = Counter(field for line in lines for field in line)
-    tags = [
-        field
-        for field in uses
-        if is_span_tag(field, settings.suffix)
-        or field in settings.skip
-        or (unprefixed and widest > _WIDEST_TABLE and _CAPITALS_OR_MARKS.fullmatch(field))
-    ]
-    opening = sum(map(set(tags).__contains__, (line[0] for line in lines)))
-    return sum(uses[tag] for tag in tags) >= 0.85 * uses.total() and 2 * opening > len(lines)
+    return sum(times for field, times in uses.items() if is_tag(field)) >= 0.85 * uses.total()
 
 
 def _blocks(request: Request, names: Names) -> Iterator[Block]:

@@ -27,11 +27,11 @@ from spaneval.readers.segmented import (
 from spaneval.readers.tag_lines import is_span_tag, number_tags
 
 _JOINTS = "/_#|"
-_SAMPLED_LINES, _SAMPLED_FIELDS = 100, 50
-_TAG = re.compile(r"[!-~]{1,40}|[A-Z][-_]\S+")
+_SAMPLED_LINES, _SAMPLED_FIELDS = 100, 12
+_TAG = r"[!-~]{1,40}|[A-Z][-_]\S+"
 # The People's Daily corpus numbers each paragraph, and brackets the words of a name: [中央/n 电视台/n]nt
-_PARAGRAPH_NUMBER = re.compile(r"^\d{8}-\d\d-\d{3}-\d{3}/m", re.MULTILINE)
-_COMPOUND = re.compile(r"\[(?<!\S\[)([^\s/\[\]][^\[\]\n]*/[A-Za-z]+)\]/?[A-Za-z]+(?!\S)")
+_PARAGRAPH_NUMBER = r"(?m)^\d{8}-\d\d-\d{3}-\d{3}/m"
+_COMPOUND = r"\[(?<!\S\[)([^\s/\[\]][^\[\]\n]*/[A-Za-z]+)\]/?[A-Za-z]+(?!\S)"
 
 
 class _Dialect(NamedTuple):
@@ -77,9 +77,9 @@ def _tagged_share(
 ) -> tuple[float, Counter[str]]:
     """How much of the text reads as tagged words, and their tags."""
     rows = [line.split(None if separator == WHITESPACE else separator, _SAMPLED_FIELDS) for line in lines]
-    fields = [field.strip() for row in rows for field in row[:_SAMPLED_FIELDS] if field.strip()]
+    fields = list(filter(None, (field.strip() for row in rows for field in row[:_SAMPLED_FIELDS])))
     parts = [field.rpartition(joint) for field in fields]
-    pairs = [(word, tag) for word, joined, tag in parts if joined and _TAG.fullmatch(tag)]
+    pairs = [(word, tag) for word, joined, tag in parts if joined and re.fullmatch(_TAG, tag)]
     suffix = request.settings.suffix
     evident = sum(is_part_of_speech(tag, word) or is_span_tag(tag, suffix) for word, tag in pairs)
     alone = len(fields) == len(lines)  # then `New/York` could be two words, and `topic/NLP` a class
@@ -107,7 +107,7 @@ def _are_span_tags(tags: Counter[str], request: Request) -> bool:
 
 
 def _without_markup(lines: str) -> str:
-    return _COMPOUND.sub(r"\1", _PARAGRAPH_NUMBER.sub("", lines))
+    return re.sub(_COMPOUND, r"\1", re.sub(_PARAGRAPH_NUMBER, "", lines))
 
 
 def _blocks(request: Request, dialect: _Dialect, names: Names) -> Iterator[Block]:
