@@ -76,6 +76,8 @@ def _documents(value: Any, side: str) -> Sequence[Any]:
     """One document or a sequence of them, as the latter."""
     if _is_doc(value) or _is_group(value) or (isinstance(value, Mapping) and is_record(value)):
         return [value]
+    if hasattr(value, "start_char"):
+        raise InputError("expected a Doc or a list of spans, not one Span; for its entities, pass its .ents", side)
     items = _in_order(value, side, "a list of spans, or a list of such lists")
     if not items or not _is_document(items[0]):
         return [items]

@@ -11,7 +11,7 @@ from spaneval.readers.records.standoff import Document, document_source
 from spaneval.readers.request import Request
 from spaneval.readers.stream import BOM, InputFile, not_text
 
-FILE_BYTES = 64_000_000
+FILE_BYTES = 16_000_000
 _FILE = 1 << 32  # a line's number is its file's index times this, plus the line within the file
 _TEXT_BOUND = re.compile(r"T\S*\t(\S[^\t]*?) (\d{1,30}) (\d{1,30})((?:; ?\d{1,30} \d{1,30})*) *(?:\t(.*))?", re.DOTALL)
 _OTHER = re.compile(r"[REAMN]\d\S*\s|[#*]|\s*$")  # relations, events, attributes, normalisations and notes
@@ -38,7 +38,7 @@ def brat_source(request: Request) -> Source:
     origin = Files(file.origin.name)
     if file.piped or not file.path.is_dir():
         lines = b"".join(chunk.data for chunk in file.chunks()).decode()
-        beside = None if file.piped else _text_path(file.path.with_name(file.path.name.removesuffix(".gz")))
+        beside = origin.name.removesuffix(".gz")[: -len(".ann")] + ".txt" if file.suffix == ".ann" else None
         document = _document(None, origin.name, lines, beside, origin, file)
         return document_source(iter([document]), origin, request, "brat")
     if not (names := sorted(_annotation_files(origin.name))):
@@ -60,25 +60,26 @@ def _annotation_files(folder: str) -> Iterator[str]:
 
 
 def _documents(names: list[str], origin: Files, folder: InputFile) -> Iterator[Document]:
+    prefix = f"{folder.path}{os.sep}"
     for name in names:
-        path = folder.path / name
-        lines = _content(path, folder.encoding).removeprefix(BOM).replace("\r\n", "\n")
-        yield _document(name.removesuffix(".ann"), str(path), lines, _text_path(path), origin, folder)
+        lines = _content(prefix + name, folder.encoding)
+        if lines is None:
+            raise InputError("this is a link to a file that is not there", prefix + name)
+        stem, lines = name.removesuffix(".ann"), lines.removeprefix(BOM).replace("\r\n", "\n")
+        yield _document(stem, prefix + name, lines, f"{prefix}{stem}.txt", origin, folder)
 
 
-def _text_path(annotations: Path) -> Path | None:
-    path = annotations.with_suffix(".txt")
-    return path if path != annotations and path.is_file() else None
-
-
-def _content(path: Path, encoding: str) -> str:
-    """With its line endings as they are, since offsets count them."""
+def _content(path: str, encoding: str) -> str | None:
+    """With its line endings as they are, since offsets count them. None if there is no such file."""
     try:
-        if not path.is_file() or path.stat().st_size > FILE_BYTES:
-            raise InputError(f"this is not a file of at most {FILE_BYTES:,} bytes, which is the limit", str(path))
-        return path.read_bytes().decode(encoding)
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (making a Path takes longer than the reading)
+            if os.fstat(file.fileno()).st_size > FILE_BYTES:
+                raise InputError(f"this file is over {FILE_BYTES:,} bytes long, which is the limit", path)
+            return file.read().decode(encoding)
+    except FileNotFoundError:
+        return None
     except OSError as error:
-        raise InputError(f"cannot read this file: {error.strerror}", str(path)) from error
+        raise InputError(f"cannot read this file: {error.strerror}", path) from error
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise not_text(encoding, f"{path}:{line}") from error
@@ -86,7 +87,7 @@ def _content(path: Path, encoding: str) -> str:
         raise InputError(f"--encoding {quoted(encoding)} is not a text codec that Python knows") from None
 
 
-def _document(name: str | None, path: str, lines: str, text: Path | None, origin: Files, file: InputFile) -> Document:
+def _document(name: str | None, path: str, lines: str, text: str | None, origin: Files, file: InputFile) -> Document:
     first_line = origin.add(path)
     document = Document(name, first_line, None)
     for number, line in enumerate(lines.split("\n"), first_line):
@@ -97,10 +98,10 @@ def _document(name: str | None, path: str, lines: str, text: Path | None, origin
             raise InputError(
                 f"{quoted(line)} is not a brat annotation, such as 'T1<tab>PER 0 3<tab>Ana'", origin.place(number)
             )
-    if text is not None:
-        document.line, document.text = origin.add(str(text)), _content(text, file.encoding)
-        if document.text.startswith(BOM):
-            document.text = " " * _counts_mark(document) + document.text[1:]
+    if text is not None and (content := _content(text, file.encoding)) is not None:
+        document.line, document.text = origin.add(text), content
+        if content.startswith(BOM):
+            document.text = " " * _counts_mark(document) + content[1:]
     return document
 
 
@@ -115,4 +116,4 @@ def _counts_mark(document: Document) -> bool:
     """brat counts a byte order mark as a character, but an editor may have added it since."""
     text = document.text or ""
     stated = [span for span in document.spans if span["text"] and "start" in span]
-    return not stated or text[stated[0]["start"] + 1 : stated[0]["end"] + 1] != stated[0]["text"].rstrip("\t")
+    return not stated or text[stated[0]["start"] + 1 : stated[0]["end"] + 1] != stated[0]["text"]

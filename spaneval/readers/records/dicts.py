@@ -25,10 +25,10 @@ from spaneval.readers.records.record_keys import (
     filled,
     several_keys,
 )
-from spaneval.readers.records.span_columns import SpanReader
+from spaneval.readers.records.span_columns import TURNED_DOWN, SpanReader
 from spaneval.readers.records.span_tables import as_spans
 
-_TURNED_DOWN = ("reject", "ignore")  # Prodigy's answers
+_ANSWERS = ("accept", *TURNED_DOWN)
 _NONE = type(None)
 
 
@@ -95,7 +95,8 @@ class DictReader:
         if self.holds is Holds.NOTHING:
             return f"words in {quoted(self.token_key)}"
         what = {Holds.MARKUP: "inline tags", Holds.CLASS: "classes"}.get(self.holds, self.marks.value)
-        return f"{what} in {quoted(self._group or self.key)}"
+        ends = ", with inclusive ends" * self._spans.inclusive
+        return f"{what} in {quoted(self._group or self.key)}{ends}"
 
     def read(self, dicts: list[Record], lines: Ints) -> Records:
         try:
@@ -126,7 +127,7 @@ class DictReader:
                 raise Fault(index, several_keys([self.key, rival], self._side))
         if self.key is not None and None in values:
             for index, (record, value) in enumerate(zip(dicts, values, strict=True)):
-                if value is None and "answer" not in record and not self._usual.issuperset(record):
+                if value is None and record.get("answer") not in _ANSWERS and not self._usual.issuperset(record):
                     raise Fault(
                         index,
                         f"this record has no {quoted(self.key)}, as the others do, but {listed(map(quoted, record))}. "
@@ -206,9 +207,9 @@ def _whole(number: Any) -> Any:
 
 def _rejected(dicts: list[Record]) -> Bools | None:
     answers = column(dicts, "answer")
-    if answers.count(None) == len(answers) or not any(answer in answers for answer in _TURNED_DOWN):
+    if answers.count(None) == len(answers) or not any(answer in answers for answer in TURNED_DOWN):
         return None
-    return np.array([answer in _TURNED_DOWN for answer in answers])
+    return np.array([answer in TURNED_DOWN for answer in answers])
 
 
 def _tokens_and_tags(pairs: list[Any]) -> tuple[list[Any], list[Any]]:

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from spaneval.readers.records.sides import record_source, unzipped
 from spaneval.readers.request import FILE_OPTIONS, Request
 
 Batch = tuple[list[Record], Ints]
+LISTED_SPANS = 1_000_000  # in a file that is one record's spans
 _KEY_OPTIONS = ("column", "token_column")
 
 
@@ -98,7 +99,10 @@ def _record_values(shape: Shape, request: Request) -> Iterator[Values]:
     batches = shape.batches
     first = next(batches)
     if shape.in_array and request.settings.task != "labels" and not is_record(first.values[0]):
-        spans = [span for batch in chain([first], batches) for span in batch.values]
+        spans = list(islice(chain.from_iterable(batch.values for batch in chain([first], batches)), LISTED_SPANS + 1))
+        if len(spans) > LISTED_SPANS:
+            problem = f"this is one list of over {LISTED_SPANS:,} spans, which is the limit; break it into records"
+            raise InputError(problem, request.file.origin.name)
         return iter([Values([spans], first.lines[:1])])
     if len(first.values) == 1 and (inner := _wrapped(first.values[0])):
         if (second := next(batches, None)) is None:

@@ -14,7 +14,7 @@ from spaneval.core.block import Origin
 from spaneval.core.errors import InputError, quoted
 from spaneval.readers.stream import Chunk, InputFile
 
-RECORD_BYTES = 32_000_000
+RECORD_BYTES = 16_000_000
 DEPTH = 1024  # orjson's own limit
 _BATCH_BYTES = 1 << 17  # parsed at a time, so that the objects stay in the processor's cache
 _BETWEEN = b", \t\n"

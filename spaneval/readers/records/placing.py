@@ -9,11 +9,13 @@ import numpy as np
 
 from spaneval.core.arrays import Array, Ints, changes, offsets_of, where
 from spaneval.core.block import GOLD
-from spaneval.core.errors import quoted
+from spaneval.core.errors import InputError, quoted
 from spaneval.core.spans import Spans
 from spaneval.core.text import code_points
 from spaneval.readers.records.batch import UNPLACED, Records, RecordSource, bounds_of
 from spaneval.readers.records.surfaces import UNITS, likely_cause, same_wording
+
+SEARCHED_CHARACTERS = 5 * 10**9  # in one record: each string takes a pass over the text
 
 
 @dataclass
@@ -123,7 +125,14 @@ def _with_strings(records: Records, spans: Spans, strings: Ints, running: Runnin
     firsts = where(changes(owners)).tolist()
     places = []
     for record, first, stop in zip(owners[firsts].tolist(), firsts, [*firsts[1:], len(wanted)], strict=True):
-        places += look_up(wanted[first:stop], running.texts[record])
+        text = running.texts[record]
+        if (stop - first) * len(text) > SEARCHED_CHARACTERS:
+            raise InputError(
+                f"{stop - first:,} strings in a text of {len(text):,} characters: the limit on their product is "
+                f"{SEARCHED_CHARACTERS:,}. Give offsets, or shorter records",
+                records.place(record),
+            )
+        places += look_up(wanted[first:stop], text)
     starts, ends = np.array([place or (0, 0) for place in places]).T
     spans.start[strings] += starts
     spans.end[strings] += ends

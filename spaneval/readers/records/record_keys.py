@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
 
@@ -27,8 +28,9 @@ _ROLES = (
     {"pred", "preds", "predicted", "prediction", "predictions", "output", "outputs", "response", "hypothesis"},
 )
 # A key with one of these words holds something else, whatever its value looks like.
-_OTHER_WORDS = {"id", "ids", "score", "scores", "probs", "confidence", "logits", "tokens", "words", "sents", "chunk"}
-_OTHER_WORDS |= {"relations", "comments", "time", "model"}
+_OTHER_WORDS = {"id", "score", "scores", "probs", "confidence", "logits", "tokens", "words", "sents", "chunk"}
+_OTHER_WORDS |= {"relations", "comments", "time"}
+_SPAN_WORDS = {"entities", "ents", "spans", "ner", "mentions"}
 
 
 class Holds(Enum):
@@ -62,8 +64,9 @@ def _are_tags(values: Iterable[Any]) -> bool:
     return all(isinstance(value, str) and parse_tag(value) for value in values)
 
 
-def _words(key: object) -> set[str]:
-    return set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", str(key)).lower()))
+@lru_cache(maxsize=1024)
+def _words(key: object) -> frozenset[str]:
+    return frozenset(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", str(key)).lower()))
 
 
 def _role(key: object) -> int:
@@ -73,7 +76,7 @@ def _role(key: object) -> int:
 
 
 def _surely_holds(values: Sequence[Any], known: bool) -> Holds | None:
-    """What values hold, where their shape leaves no doubt. Under an unknown key only offsets or tags tell."""
+    """What values hold, where their shape leaves no doubt. Under an unknown key, strings alone tell nothing."""
     first = values[0] if values else None
     if isinstance(first, str):
         return Holds.MARKUP if known and closed_names(value for value in values if isinstance(value, str)) else None
@@ -86,7 +89,7 @@ def _surely_holds(values: Sequence[Any], known: bool) -> Holds | None:
     pairs = all(isinstance(item, list | tuple) and len(item) == 2 for item in first)
     if pairs and known and _are_tags(tag for _, tag in first) and any(len(tag) > 1 or tag == "O" for _, tag in first):
         return Holds.TAGGED_TOKENS
-    return Holds.SPANS if is_span(first[0], strings=known) else None
+    return Holds.SPANS if is_span(first[0], strings=known or isinstance(first[0], Mapping)) else None
 
 
 @dataclass
@@ -99,7 +102,9 @@ class Keys:
 
     def __post_init__(self) -> None:
         self.all = list(dict.fromkeys(chain.from_iterable(self.records)))
-        self._known = (*_SPAN_KEYS, *_TAG_KEYS, *_CLASS_KEYS * (self.settings.task == "labels"))
+        usual = (*_SPAN_KEYS, *_TAG_KEYS, *_CLASS_KEYS * (self.settings.task == "labels"))
+        self._known = {key for key in self.all if key in usual or _words(key) & _SPAN_WORDS}
+        self._candidates = [key for key in self.all if key not in TOKEN_KEYS and not _words(key) & _OTHER_WORDS]
 
     def first_with(self, keys: Iterable[str], kind: Any) -> str | None:
         return next((key for key in keys if key in self.all and isinstance(self._first(key), kind)), None)
@@ -124,8 +129,9 @@ class Keys:
         """The key that holds a side's spans or tags."""
         if key := self.named("column", side):
             return key, self.holds(key)
-        keys = [key for key in self.all if _words(key).isdisjoint(_OTHER_WORDS)]
-        for role in (side, -1, 1 - side):
+        keys = self._candidates
+        # A key named for the other side is read only if nothing else could be meant.
+        for role in (side, -1, 1 - side) if len(keys) == 1 else (side, -1):
             if (key := self._choice([key for key in keys if _role(key) == role], role, side)) is not None:
                 return key, self.holds(key)
         if "answer" in self.all and "_input_hash" in self.all:  # Prodigy leaves out the spans where there are none
@@ -138,10 +144,7 @@ class Keys:
 
     def rivals(self, chosen: Any) -> list[Any]:
         """Keys that are empty so far, and could turn out to hold the spans."""
-        role = _role(chosen)
-        keys = [
-            key for key in self.all if key != chosen and _role(key) == role and _words(key).isdisjoint(_OTHER_WORDS)
-        ]
+        keys = [key for key in self._candidates if key != chosen and _role(key) == _role(chosen)]
         return [key for key in keys if not filled(self.records, key)]
 
     def sure(self, key: Any) -> bool:

@@ -18,6 +18,7 @@ from spaneval.core.spans import Spans
 from spaneval.readers.records.batch import UNPLACED, Fault, Numbering, Records, bounds_of, flattened, objects, shown
 from spaneval.readers.records.span_keys import TOKEN_OFFSETS, Keys, keys_of
 
+TURNED_DOWN = ("reject", "ignore")  # Prodigy's answers
 LARGEST_OFFSET = 10**12  # records with no text are laid end to end, and the sum must fit 64 bits
 
 
@@ -194,5 +195,5 @@ def _each_label(labels: list[Any], answers: list[Any] | None) -> tuple[Ints, lis
     """A span with several labels is a span for each. One that its annotator turned down is none."""
     lists = [label if isinstance(label, list | tuple) and label else [label] for label in labels]
     if answers is not None:
-        lists = [[] if answer in ("reject", "ignore") else own for own, answer in zip(lists, answers, strict=True)]
+        lists = [[] if answer in TURNED_DOWN else own for own, answer in zip(lists, answers, strict=True)]
     return np.repeat(np.arange(len(lists)), list(map(len, lists))), flattened(lists)

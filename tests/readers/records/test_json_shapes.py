@@ -73,6 +73,7 @@ WITH_WORDS = {
     "by token beside a text": {"text": TEXT, "tokens": TOKENS, "entities": [[0, 2, "PER"], [4, 5, "LOC"]]},
     "by character beside tokens": {"text": TEXT, "tokens": TOKENS, "entities": SPANS},
     "beside a copy of gold": GOLD | {"predicted_entities": SPANS, "prediction_time": 0.1},
+    "beside another copy": GOLD | {"model_output": SPANS, "model_name": "m"},
     "inline": {"output": "<PER>Ana Lima</PER> left New <LOC>York</LOC>"},
 }
 STRINGS = {
@@ -178,7 +179,9 @@ def test_confidence(files):
         ),
         ({"text": TEXT}, "no spans or tags"),
         ({"text": TEXT, "entities": [], "found": SPANS}, "'found'"),
-        (GOLD | {"model_b": SPANS, "mine": SPANS}, "'entities' or 'mine'"),
+        (GOLD | {"mine": SPANS}, "'entities' or 'mine'"),
+        (GOLD | {"llm": STRINGS["string dicts"]["entities"]}, "'entities' or 'llm'"),
+        ({"text": TEXT, "gold": GOLD["entities"], "found": "Ana"}, "'found'"),
         (GOLD | {"prediction": "Ana Lima is a person"}, "--column"),
         (GOLD | {"predictions": [{"where": 3}]}, "'where'"),
         (({"text": TEXT, "entities": SPANS}, {"text": TEXT, "error": "timeout"}), "p:2: this record has no 'entities'"),

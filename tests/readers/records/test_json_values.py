@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import random
@@ -57,6 +58,17 @@ def test_as_files_are_saved(write):
 )
 def test_broken_json(write, content, expected):
     assert expected in refusal(score_files, write("g", json_lines(GOLD)), write("p.json", content))
+
+
+def test_a_list_of_spans_has_a_limit(files, monkeypatch):
+    monkeypatch.setattr("spaneval.readers.records.json_sources.LISTED_SPANS", 2)
+    assert files.counts(GOLD, GOLD["entities"]) == (2, 0, 0)
+    assert "over 2 spans" in files.refusal(GOLD, GOLD["entities"] * 2)
+
+
+def test_the_cycle_collector_is_left_on(files):
+    assert "not a span" in files.refusal(GOLD, {"entities": [None]})
+    assert gc.isenabled()
 
 
 def test_a_record_has_a_limit(files, monkeypatch, block_size):

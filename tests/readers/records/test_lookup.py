@@ -33,6 +33,10 @@ def test_each_string_that_is_not_there_is_a_false_positive(match):
     assert (counts(result), notes(result)) == ((1, 4, 1), {"not-found": 4})
 
 
+def test_the_search_has_a_limit():
+    assert "the limit" in refusal(score_spans, [], [("a", "X")] * 10_000, "b" * 600_000)
+
+
 def test_gold_strings_must_be_there():
     assert counts(score_spans([("Ana", "PER")], [(0, 3, "PER")], "Ana left")) == (1, 0, 0)
     assert "gold, document 1: 'Bo' is not in the text" in refusal(score_spans, [("Bo", "PER")], [], "Ana left")
