@@ -8,7 +8,7 @@ from spaneval.core import limits
 from spaneval.core.errors import InputError
 from spaneval.core.schemes import OUTSIDE
 from spaneval.readers.preamble import DOCUMENT_MARK, PreambleFinder
-from spaneval.readers.profiles import Profile, profiles_of, tag_profiles
+from spaneval.readers.profiles import Profile, is_number, is_tag, profiles_of, tag_profiles
 from spaneval.readers.request import Request
 
 _MOST_CLASS_WORDS = 8
@@ -58,7 +58,7 @@ def _is_no_chance(tags: Profile, width: int, regular: float) -> bool:
         return False
     if tags.at == width - 1 and OUTSIDE in tags.uses:
         return True
-    return len(tags.cells) > 2 and (OUTSIDE in tags.uses or len(tags.uses) > 1)
+    return len(tags.cells) > (1 if tags.labels else 2) and (OUTSIDE in tags.uses or len(tags.uses) > 1)
 
 
 def _row_lines(lines: list[str]) -> list[str]:
@@ -105,7 +105,14 @@ def _splits_at_tabs(lines: list[str], request: Request) -> bool:
         return False
     # `paste` joins files of spaced columns with a tab. A few texts or classes may have as many words by chance.
     enough_lines = len(lines) > (20 if request.settings.task == "labels" else 2)
-    return not (blank_width > tab_width and blank_share > 0.9 and enough_lines)
+    pasted = blank_width > tab_width and blank_share > 0.9 and enough_lines
+    return not pasted or sum(_ends_in_spaced_tag(line, request) for line in lines) > 0.9 * len(lines)
+
+
+def _ends_in_spaced_tag(line: str, request: Request) -> bool:
+    """Such as B-first name, which is one cell."""
+    *_, cell = _at_tabs(line)
+    return " " in cell and is_tag(cell, request.settings) and not is_number(cell.rpartition(" ")[2])
 
 
 def _is_a_class_a_line(lines: list[str], request: Request) -> bool:
@@ -120,6 +127,8 @@ def _is_a_class_a_line(lines: list[str], request: Request) -> bool:
     if (settings.column[side], settings.token_column[side]) != ("auto", "auto"):
         return False
     firsts, lasts = {row[0] for row in rows}, {row[-1] for row in rows}
+    if all(is_number(last) and not last.isdecimal() for last in lasts):  # a class and its score
+        return False
     kinds = len(set(map(tuple, rows)))
     repeating = kinds <= min(0.7 * len(rows), 5 * len(lasts))
     if regular < 0.9:

@@ -130,7 +130,8 @@ class OddLines:
             return
         yield from (row for row in (cells, filled, fields) if len(row) == width)  # by another delimiter
         at_tabs = self._layout.tabs and len(cells) > 1
-        if self._is_ragged(line, cells if at_tabs else fields):
+        # With spaces, a word after a tag that should end the row may be part of its label.
+        if (at_tabs or width > self._needed) and self._is_ragged(line, cells if at_tabs else fields):
             yield cells if at_tabs else fields
         if spaced_token and not at_tabs and (row := self._with_spaces_in_token(line, fields)):
             yield row

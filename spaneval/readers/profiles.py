@@ -14,6 +14,7 @@ _PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "CONJP", "INTJ", "LST", "PRT", "SB
 _FILLERS = {"", "_", "-"}
 _MAY_BE_TAG = re.compile(r".$|.[-_]|.*[-_].$")  # spares most tokens a parse
 _WRAPPED_TAG = re.compile(r"(b?[\[('\"]+)?(O|[BIES]-\w[\w.-]*)[/:|,;()\]'\"]")  # O/0.98, ['B-PER']
+_TAG_LIST = re.compile(r"""[\['"]*(O|[BIES]-[\w.-]+)['",]* ['"]?(O\b|[BIES]-\w)""")  # B-PER O, ['B-PER', 'O']
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"-?\d+([.,]0*)?")
 _TAG_NUMBER = re.compile(r"(LABEL_|tensor\(|-)?\d{1,4}(\.0|\))?")
@@ -79,6 +80,9 @@ class Profile:
         """Such as B-PER, and unlike e-mail, B-52 or I, which may be words."""
         return any(tag[0].isupper() and not label.isdecimal() for tag, label in self.labels.items())
 
+    def holds_tag_lists(self) -> bool:
+        return self.share(set(filter(_TAG_LIST.match, self.uses))) >= 0.5
+
     def holds_bare_prefixes(self) -> bool:
         return not self.labels and any(prefix != OUTSIDE for prefix, _ in self._parsed.values())
 
@@ -127,17 +131,23 @@ class Profile:
         """Whether it could be tags in another form: as bare labels, wrapped in something, or as numbers."""
         if self.shares_values(tags) or self.share(set(filter(_WRAPPED_TAG.match, self.uses))) > 0.5:
             return True
-        return self._may_number(tags)
+        return self._follows(tags)
 
-    def _may_number(self, tags: "Profile") -> bool:
-        """As a model's label ids do, it has much the same number wherever the commonest tag stands."""
-        if not all(map(_TAG_NUMBER.fullmatch, self.uses)) or self.holds_sentence_ids():
-            return False
+    def _follows(self, tags: "Profile") -> bool:
+        """As label ids and renamed labels do, it has much the same value wherever the commonest tag stands."""
+        numbers = all(map(_TAG_NUMBER.fullmatch, self.uses))
         if len(self.uses) == 1:
             return self.cells[0] in ("0", "LABEL_0")
+        if len(self.uses) > 2 * len(tags.uses) + 1 or (numbers and self.holds_sentence_ids()):
+            return False
         commonest, times = tags.uses.most_common(1)[0]
         beside = Counter(cell for cell, tag in zip(self.cells, tags.cells, strict=True) if tag == commonest)
-        return max(beside.values()) > times / 2 and len(self.uses) <= 2 * len(tags.uses) + 1
+        value, together = beside.most_common(1)[0]
+        if numbers:
+            return together > times / 2
+        elsewhere = self.uses[value] - together
+        telling = together > max(0.75 * times, 1) and elsewhere < (len(self.cells) - times) / 2
+        return telling and value not in _FILLERS and not self.holds_numbers()  # unlike links, and scores
 
 
 def profiles_of(rows: Sequence[Sequence[str]], header: Sequence[str] | None, settings: Settings) -> list[Profile]:

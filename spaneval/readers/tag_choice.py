@@ -43,6 +43,15 @@ class TagChoice:
     def choose(self) -> list[Profile]:
         """A column for each side that the file holds."""
         request, sides = self._request, self._request.sides
+        if (
+            not self._classes
+            and not self.candidates
+            and (lists := next(filter(Profile.holds_tag_lists, self._columns), None))
+        ):
+            raise self._refusal(
+                f"{lists.name} has a whole sentence's tags in each cell. Give each token a row, as pandas' explode "
+                "does, or save the table as JSON Lines with lists of tokens and tags"
+            )
         given = {
             side: given_column(request.settings.column[side], "--column", self._columns, request) for side in sides
         }
@@ -96,7 +105,9 @@ class TagChoice:
 
     def _prediction(self, gold: Profile | None) -> Profile:
         *others, last = free = self._free(PRED, gold, 1)
-        if last.role is Role.TAG and any(column.role is None for column in others):  # "bert" before "label"
+        plain_last = last.role is Role.TAG and any(column.role is None for column in others)  # "bert" before "label"
+        layer = self._request.settings.column[GOLD].casefold()  # it may have gold's layers, or gold's own column
+        if plain_last or (gold is None and any(column.heading.casefold() == layer for column in others)):
             raise self._several(PRED, free)
         for later in self._columns[last.at + 1 :]:
             unexplained = later.role is None and later not in (self._token, *self.candidates)
@@ -152,8 +163,8 @@ class TagChoice:
                 f"several columns may be the prediction: {names}. Choose one, as in --column auto,{first}"
             )
         return self._refusal(
-            f"gold has several tag columns: {names}. Choose one with --column GOLD,PRED, as in --column {first},auto "
-            "(auto is the last tag column of the prediction)"
+            f"gold has several tag columns: {names}. Choose one: --column {first} names it in both files, "
+            f"--column {first},auto in gold alone"
         )
 
     def _refusal(self, problem: str) -> InputError:

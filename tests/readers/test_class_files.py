@@ -84,6 +84,10 @@ def test_a_class_may_be_any_text(write, names):
     }
 
 
+def test_one_class_throughout_beside_its_scores(write):
+    assert confusion(write("g", "1\n0\n"), write("p", "1 0.9\n1 0.6\n")) == {"1": {"1": 1}, "0": {"1": 1}}
+
+
 def test_floats_are_the_whole_numbers_that_they_equal(write):
     assert confusion(write("s.csv", "label,pred\n1,1.0\n0,1.0\n0,0.0\n")) == {"1": {"1": 1}, "0": {"1": 1, "0": 1}}
 

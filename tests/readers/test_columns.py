@@ -104,6 +104,19 @@ def test_gold_is_not_taken_for_a_prediction_that_is_no_tags(write, last):
     )
 
 
+def test_nor_for_one_with_other_names(write):
+    pred = "Ines B-PER person\nrowed O none\nhome O none\n"
+    assert "may be the prediction" in refusal(
+        score_files, write("g", "Ines B-PER\nrowed O\nhome O\n"), write("p", pred)
+    )
+
+
+def test_a_label_with_a_space_is_never_cut(write):
+    gold = "Ines\tB-first name\nAna\tI-first name\nTam\tB-first name\n"
+    assert counts(score_files(write("g", gold), write("p", gold.replace("name", "aid", 2)))) == (1, 1, 1)
+    assert refusal(score_files, write("g", "a O\nb O\nTam B-first name\nc O\n"), "g").startswith("g:3: ")
+
+
 def test_bare_prefixes_after_gold_are_the_prediction(write):
     pred = "Ines B-PER B\nrowed O O\n\nLoch B-LOC B\nNess I-LOC O\n"
     assert counts(score_files(write("g", GOLD), write("p", pred), unlabeled=True)) == (1, 1, 1)
@@ -120,6 +133,8 @@ def test_gold_with_two_layers_must_be_told_which(write):
     assert "column 2 (OUTER), column 3 (INNER)" in refusal(score_files, *files)
     assert counts(score_files(*files, column="outer,auto")) == (1, 1, 1)
     assert counts(score_files(*files, column="3,2")) == (0, 2, 1)
+    assert counts(score_files("g", "g", column="OUTER")) == (2, 0, 0)
+    assert "may be the prediction" in refusal(score_files, "g", "g", column="OUTER,auto")
     assert "names no single column" in refusal(score_files, *files, column="4,2")
 
 

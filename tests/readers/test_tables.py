@@ -92,6 +92,12 @@ def test_a_stray_empty_row_cuts_no_span_where_sentences_have_ids(write):
     assert counts(score_files(write("both.csv", both))) == (1, 0, 0)
 
 
+@pytest.mark.parametrize("tags", ["B-PER O", "['B-PER', 'O']"])
+def test_a_sentence_a_row_is_refused_as_such(write, tags):
+    sheet = write("both.csv", table([("text", "gold", "pred"), ("Ines rowed", tags, tags)]))
+    assert "Give each token a row" in refusal(score_files, sheet)
+
+
 def test_an_empty_column_holds_no_tokens(write):
     assert counts(score_files(write("both.csv", "token,gold,pred\n,B-LOC,B-LOC\n,B-PER,O\n"))) == (1, 0, 1)
 
