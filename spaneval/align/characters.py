@@ -24,7 +24,7 @@ class TextAligner:
         self._gold, self._pred = gold, pred
         self._settings = settings
         self._remarks = remarks
-        self._doubtful = gold.source.doubtful and pred.source.doubtful
+        self._doubtful = gold.source.doubtful or pred.source.doubtful
 
     def next_pair(self) -> Pair | None:
         """The next stretch, or None after reading on."""
@@ -71,12 +71,14 @@ class TextAligner:
             size = min(len(gold), len(pred))
             return np.array_equal(gold.characters.codes[:size], pred.characters.codes[:size])
 
-        if not alike() or len(gold) < len(pred):
+        same = alike()
+        if not same or len(gold) < len(pred):
             pred.characters, pred.pieces = without_piece_marks(pred.characters, pred.block, gold.characters)
-        if not alike():
+            same = alike() if len(pred.pieces) else same
+        if not same:
             gold.characters, gold.extras = fold(gold.characters)
             pred.characters, pred.extras = fold(pred.characters)
-        if alike():
+        if same or alike():
             return Anchors.of([[0, 0, min(len(gold), len(pred))]])
         from spaneval.align.edits.anchors import find_anchors
 
@@ -102,8 +104,9 @@ class TextAligner:
             # Keep well inside an anchor: a difference next to it may take some of it yet.
             inside = ((depth >= RUN) | (anchor == 0)) & (depth + RUN <= anchors.length[anchor])
             usable = inside & (first < stop)
-            beside_piece = np.isin(found, pred.pieces) | np.isin(found - 1, pred.pieces)
-            usable &= ~beside_piece | np.isin(found, pred.block.sentences)
+            if len(pred.pieces):
+                beside_piece = np.isin(found, pred.pieces) | np.isin(found - 1, pred.pieces)
+                usable &= ~beside_piece | np.isin(found, pred.block.sentences)
             return positions[usable], found[usable]
 
         if cut := last_cut(self._gold, self._pred, gold.position(gold_end), opposite):

@@ -8,6 +8,7 @@ from spaneval.core.arrays import Bools, Ints, index_in, where
 from spaneval.core.block import Block, Source
 from spaneval.core.decode import cuts_no_span
 from spaneval.core.tags import TagTable
+from spaneval.core.tally import Reading
 
 # A sentence is cut in two only if the buffer has this many of its positions and not its end.
 LONG_SENTENCE = 2000
@@ -18,20 +19,16 @@ class Feed:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.table: TagTable | None = None  # set if spans come from tags, to tell where they can be cut
+        self.last = False  # whether the buffer holds all that is left
         self.finished = False
         self.sentences = self.positions = 0  # taken so far
         self._ahead = next(source.blocks, None)
-        self.block = self._read()
-
-    @property
-    def last(self) -> bool:
-        """Whether the buffer holds all that is left."""
-        return self._ahead is None
+        self.block = self._read([])
 
     def grow(self) -> None:
         """Read on. The buffer at least doubles, so that trying again and again stays linear."""
         if not self.last:
-            self.block = self._read(self.block)
+            self.block = self._read([self.block], max(self.block.size, 1))
 
     def take(self, size: int) -> Block:
         taken = self.block
@@ -41,7 +38,7 @@ class Feed:
         self.positions += size
         if taken is self.block:
             self.finished = self.last
-            self.block = taken.emptied() if self.last else self._read()
+            self.block = taken.emptied() if self.last else self._read([])
         return taken
 
     def alone(self) -> Iterator[Block]:
@@ -57,6 +54,12 @@ class Feed:
         """The last position at which this side can be cut, or 0."""
         return (last_cut(self, self, self.block.size, lambda positions: (positions, positions)) or (0, 0))[0]
 
+    def reading(self) -> Reading:
+        """What was taken so far."""
+        block, source = self.block, self.source
+        has_tokens = block.spans is None or (block.text is not None and not block.text.running)
+        return Reading(source.origin.name, source.description, self.sentences, self.positions if has_tokens else None)
+
     def can_cut(self, positions: Ints) -> Bools:
         """At which of these positions, in order, no span can be cut."""
         block = self.block
@@ -69,16 +72,18 @@ class Feed:
             self.table.update()
             inner = where((index_in(block.sentences, positions) < 0) & (positions > 0) & (positions < block.size))
             safe[inner] = cuts_no_span(block.tags, self.table, positions[inner])
+        if block.parts is not None:  # the words of a multiword token may pair with stray words before it
+            safe &= np.append(block.parts, not self.last).take(positions) == 0
         return safe if block.closed else safe & (positions < block.size)
 
-    def _read(self, *held: Block) -> Block:
-        blocks = list(held)
-        wanted = max(sum(block.size for block in held), 1)
+    def _read(self, blocks: list[Block], wanted: int = 1) -> Block:
+        """These blocks, and at least `wanted` more positions if there are any."""
         while self._ahead is not None and wanted > 0:
             blocks.append(self._ahead)
             wanted -= self._ahead.size
             self._ahead = next(self.source.blocks, None)
         block = Block.join(blocks)
+        self.last = self._ahead is None
         block.closed |= self.last
         block.sentences_before = self.sentences
         return block

@@ -18,8 +18,8 @@ from spaneval.core.spans import Spans
 from spaneval.core.summary import Summary
 from spaneval.core.tally import Tally
 from spaneval.count.extract import Extractor
+from spaneval.count.task import choose_task
 from spaneval.count.tokens import unskipped
-from spaneval.pipeline import _check_options, _check_sources, _reading, _task_of
 from spaneval.readers.files import Path
 from spaneval.readers.request import Request
 from spaneval.readers.stream import InputFile
@@ -44,9 +44,7 @@ class Alone:
     def __init__(self, source: Source, settings: Settings) -> None:
         self.source, self.settings = source, settings
         self.feed = Feed(source)
-        self.task = _task_of(self.feed, settings)
-        _check_sources(source, source, self.task, settings)
-        _check_options(source, source, self.task, settings)
+        self.task = choose_task(self.feed, self.feed, settings)
         if source.doubtful:
             raise InputError(
                 "these lines have the same number of fields and no tags. If they hold classes or parts of speech, "
@@ -76,7 +74,7 @@ class Alone:
         """What was read so far, as the gold side of a result."""
         counts = zip(self.labels.names, self._counts.tolist(), strict=False)
         labels = {name: (count, 0.0, 0.0) for name, count in counts}
-        tally = Tally(self.settings, self.task, (_reading(self.feed),) * 2, labels, forms=(self.extractor.forms, None))
+        tally = Tally(self.settings, self.task, (self.feed.reading(),) * 2, labels, forms=(self.extractor.forms, None))
         return Summary(replace(tally, remarks=self.source.remarks, met=self.labels.met or set()))
 
     def _count(self, block: Block, spans: Spans) -> None:

@@ -52,10 +52,11 @@ def index_in(known: Ints, wanted: Ints) -> Ints:
     """The index in `known` of each wanted value, or -1. Both are sorted and hold nothing below 0."""
     if not len(known) or not len(wanted):
         return np.full(len(wanted), -1)
-    top = max(int(known[-1]), int(wanted[-1]))
-    if top < 32 * len(wanted):  # dense enough for a table to beat bisection
+    # Where values are many and dense, a table beats bisection.
+    if len(wanted) > 256 and (top := max(int(known[-1]), int(wanted[-1]))) < 32 * len(wanted):
         table = np.zeros(top + 1, np.int32)
         table[known] = np.arange(1, len(known) + 1, dtype=np.int32)
         return np.subtract(table.take(wanted), 1, dtype=np.intp)
     found = known.searchsorted(wanted)
-    return np.where(known.take(found, mode="clip") == wanted, found, -1)
+    found[known.take(found, mode="clip") != wanted] = -1
+    return found

@@ -48,7 +48,7 @@ class Counts:
 
     @property
     def f1(self) -> float:
-        return self.fbeta(1)
+        return ratio(2 * self.tp, self.gold + self.pred)
 
     def fbeta(self, beta: float) -> float:
         """The F-score in which recall counts `beta` times as much as precision."""

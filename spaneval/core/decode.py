@@ -27,10 +27,6 @@ class Decoded(NamedTuple):
     form: Ints
 
 
-def _continues(earlier: Ints, later: Ints) -> Bools:
-    return np.asarray(earlier & (later >> 1), bool)
-
-
 def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     """The spans of a block's tags. With `kept`, the other positions are passed over as if absent."""
     assert block.tags is not None
@@ -46,32 +42,30 @@ def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     names = tags.take(inside).astype(np.intp, copy=False)
     positions = inside if kept is None else kept[inside]
     table.check(names, block, positions)
-    prefix, family = table.prefix.take(names), table.family.take(names)
 
     # touches[i]: a token of the same label and sentence stands just before token i.
-    starts_sentence = np.zeros(len(tags) + 1, bool)
-    starts_sentence[sentences] = True
     touches = np.zeros(len(inside) + 1, bool)
-    adjacent = (inside[1:] - inside[:-1] == 1) & (family[1:] == family[:-1])
-    np.greater(adjacent, starts_sentence.take(inside[1:]), out=touches[1:-1])
-    breaks = ~touches
-    breaks[1:-1] |= ~_continues(prefix[:-1], prefix[1:])
-    if len(inside):
-        if block.tag_before != NO_TAG and inside[0] == 0:
-            touches[0] = table.family[block.tag_before] == family[0]
-        if block.tag_after != NO_TAG and inside[-1] == len(tags) - 1:
-            touches[-1] = table.family[block.tag_after] == family[-1]
+    places = table.lane.take(names) + inside
+    np.equal(places[1:] - places[:-1], 1, out=touches[1:-1])
+    touches[inside.searchsorted(sentences)] = False
+    continues = touches.copy()
+    continues[:-1] &= table.continues.take(names)
+    continues[1:] &= table.goes_on.take(names)
+    if block.tag_before != NO_TAG and 0 in inside[:1]:
+        touches[0] = table.lane[block.tag_before] == table.lane[names[0]]
+    if block.tag_after != NO_TAG and len(tags) - 1 in inside[-1:]:
+        touches[-1] = table.lane[block.tag_after] == table.lane[names[-1]]
 
-    edges = where(breaks)
+    edges = where(~continues)
     first, last = edges[:-1], edges[1:] - 1
-    touched = touches.take(edges)
-    form = form_of(prefix.take(first), prefix.take(last), touched[:-1], touched[1:])
-    return Decoded(positions.take(first), positions.take(last) + 1, names.take(first), form)
+    opening, touched = names[first], touches[edges]
+    form = form_of(table.prefix[opening], table.prefix[names[last]], touched[:-1], touched[1:])
+    return Decoded(positions[first], positions[last] + 1, opening, form)
 
 
 def cuts_no_span(tags: Ints, table: TagTable, positions: Ints) -> Bools:
     """Whether no span can cross each of these positions, none of which is at either end."""
     before, after = tags[positions - 1], tags[positions]
-    crossed = (table.family[before] == table.family[after]) & (_continues(table.prefix[before], table.prefix[after]))
+    crossed = (table.lane[before] == table.lane[after]) & table.goes_on[before] & table.continues[after]
     safe: Bools = ~crossed & (table.label[before] != SKIPPED) & (table.label[after] != SKIPPED)
     return safe

@@ -21,18 +21,18 @@ class Labels:
         self._numbers: dict[str | int, int] = {LEFT_OUT: LEFT_OUT, SKIPPED: SKIPPED, REFUSED: REFUSED}
         self._in_gold: dict[str | int, str] = {}
 
-    def numbers(self, meanings: Sequence[Meaning]) -> list[int]:
-        """Each one's label, or LEFT_OUT, SKIPPED or REFUSED."""
+    def numbers(self, keys: Sequence[str | int], named: Sequence[str]) -> list[int]:
+        """For the keys and names of meanings: each one's label, or LEFT_OUT, SKIPPED or REFUSED."""
         numbers, names = self._numbers, self.names
-        for meaning in meanings:
-            if meaning.key not in numbers:
-                numbers[meaning.key] = len(names)
-                names.append(meaning.name)
+        for key, name in zip(keys, named, strict=True):
+            if key not in numbers:
+                numbers[key] = len(names)
+                names.append(name)
         if len(names) > limits.LABELS:
             raise InputError(
                 f"there are over {limits.LABELS:,} distinct labels, which is the limit; is --column right?"
             )
-        return [numbers[meaning.key] for meaning in meanings]
+        return list(map(numbers.__getitem__, keys))
 
     def as_gold_spells(self, meaning: Meaning) -> Meaning:
         """Where letter case is overlooked, gold names each label, and may spell it only one way."""

@@ -1,7 +1,8 @@
 """What a tag or label means under the options: --map first, then --only, --ignore and --unlabeled."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 from spaneval.core.block import GOLD
 from spaneval.core.errors import quoted
@@ -10,6 +11,7 @@ from spaneval.core.settings import Settings
 
 # In place of a label's key: no span, as for O; a position that --skip drops; a name that means nothing.
 LEFT_OUT, SKIPPED, REFUSED = -1, -2, -3
+_LANE_WIDTH = 1 << 36
 _MOST_REMEMBERED = 20_000
 
 
@@ -20,8 +22,9 @@ class Meaning(NamedTuple):
     written: str = ""  # the label before --map
     letter: str = ""
     prefix: int = S
-    # Tags continue each other only within a family, so two labels that are mapped to one still make two spans.
-    family: tuple[str, str] | None = None
+    # Tags continue each other only within a lane: one for each label as written, so that two labels that are mapped
+    # to one still make two spans. Lanes lie so far apart that a lane plus a position is one number for both.
+    lane: int = 0
 
 
 class _Rules(NamedTuple):
@@ -45,11 +48,11 @@ class Meanings(dict[str, Meaning]):
     def __init__(self, rules: _Rules) -> None:
         self._rules = rules
         self._renames = dict(rules.label_map)
+        self._lanes: dict[tuple[str, str], int] = {}
+        self._fresh = count(_LANE_WIDTH, _LANE_WIDTH)
         self._only, self._ignore = set(map(self._key, rules.only)), set(map(self._key, rules.ignore))
 
     def __missing__(self, name: str) -> Meaning:
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
         meaning = self[name] = self._of_name(name)
         return meaning
 
@@ -66,7 +69,8 @@ class Meanings(dict[str, Meaning]):
         elif rules.decided is not None and self._key(name) != self._key(rules.decided):
             name = f"not {rules.decided}"  # a threshold says only whether an item is positive
         key = self._key(name)
-        return Meaning(key, name, spelling, label, letter, PREFIXES[letter], (self._key(label), key))
+        lane = self._lanes.setdefault((self._key(label), key), next(self._fresh))
+        return Meaning(key, name, spelling, label, letter, PREFIXES[letter], lane)
 
     def _key(self, label: str) -> str:
         return label.casefold() if self._rules.fold_case else label
@@ -106,24 +110,27 @@ class Meanings(dict[str, Meaning]):
 
 
 # A training loop scores batch after batch with the same few tags, and parsing them would be half of each call.
-_remembered = lru_cache(maxsize=16)(Meanings)
+@lru_cache(maxsize=16)
+def _remembered(*rules: Any) -> Meanings:
+    return Meanings(_Rules(*rules))
 
 
 def meanings(settings: Settings, task: str, side: int, fold_case: bool, prefixed: bool) -> Meanings:
     """Where names are not `prefixed` tags, each is a whole label."""
-    return _remembered(
-        _Rules(
-            task,
-            fold_case,
-            prefixed,
-            side == GOLD and bool(settings.skip),
-            settings.scheme[side] == "io",
-            settings.suffix,
-            settings.skip,
-            settings.label_map,
-            settings.only,
-            settings.ignore,
-            settings.unlabeled,
-            None if settings.threshold is None else settings.positive,
-        )
+    found = _remembered(
+        task,
+        fold_case,
+        prefixed,
+        side == GOLD and bool(settings.skip),
+        settings.scheme[side] == "io",
+        settings.suffix,
+        settings.skip,
+        settings.label_map,
+        settings.only,
+        settings.ignore,
+        settings.unlabeled,
+        None if settings.threshold is None else settings.positive,
     )
+    if len(found) > _MOST_REMEMBERED:
+        _remembered.cache_clear()
+    return found

@@ -17,8 +17,9 @@ import numpy as np
 
 from spaneval.core.arrays import Bools, Ints
 
-# Bit 0: the span may go on after this token. Bit 1: this token may continue a span.
 S, B, E, I = range(4)  # noqa: E741
+GOES_ON = np.array([prefix in (B, I) for prefix in range(4)])  # the span may go on after this token
+CONTINUES = np.array([prefix in (I, E) for prefix in range(4)])  # this token may continue a span
 PREFIXES = {"B": B, "I": I, "M": I, "E": E, "L": E, "S": S, "U": S, "W": S}
 OUTSIDE = "O"
 _SEVERAL_TAGS = re.compile(r"\s(O|[BIES]-\S+)(\s|$)|^O\s|[\t\n]")

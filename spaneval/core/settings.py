@@ -92,6 +92,8 @@ class Settings:
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Settings:
         """Settings from keyword arguments. None stands for the default."""
+        if not options:
+            return _DEFAULTS
         if unknown := options.keys() - OPTIONS.keys():
             raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(OPTIONS)}")
         given = {name: _CHECKS[OPTIONS[name].form](name, value) for name, value in options.items() if value is not None}

@@ -23,7 +23,7 @@ class Spans:
 
     `shape` is None for an ordinary span. A discontinuous one has a tuple of its holes, each a
     `(start, end)` counted from the span's start. One that was given as a string and is not in the text
-    has that string, and no width.
+    has that string, and no width. A word inside a multiword token has its form, and the token's extent.
     """
 
     start: Ints

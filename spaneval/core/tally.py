@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from operator import add
@@ -49,7 +48,7 @@ class Tally:
     remarks: Remarks = field(default_factory=Remarks)
     met: set[str] = field(default_factory=set)  # every label, before and after mapping
     # Where letter case is overlooked: how many predicted spans had each spelling.
-    spellings: Counter[str] | None = None
+    spellings: dict[str, int] | None = None
     trail: Trail | None = None  # None if only totals were kept
 
     @property
@@ -68,7 +67,11 @@ class Tally:
             )
         remarks = Remarks(self.remarks)
         remarks.absorb(other.remarks)
-        spellings = None if self.spellings is None or other.spellings is None else self.spellings + other.spellings
+        spellings = (
+            None
+            if self.spellings is None or other.spellings is None
+            else _added(self.spellings, other.spellings.items(), add)
+        )
         labels = _added(self.by_label, other.by_label.items(), _add_triples)
         gold_forms, pred_forms = (
             mine + theirs if mine and theirs else mine or theirs

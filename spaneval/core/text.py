@@ -26,7 +26,7 @@ _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
 def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return np.array([text]).view(np.uint32)[: len(text)]  # quicker than encoding it as UTF-32
 
 
 def as_string(units: Array) -> str:
@@ -79,12 +79,14 @@ class Text:
         parts = [text.units[text.starts[0] : text.ends[-1]] for text in texts]
         bases = offsets_of(np.array([len(part) for part in parts]))
         shifts = [(text, base - text.starts[0]) for text, base in zip(texts, bases, strict=False)]
+        if all(text.solid for text in texts):
+            bounds = np.concatenate([*(text.starts + shift for text, shift in shifts), bases[-1:]])
+            return cls(_padded(parts), bounds[:-1], bounds[1:], solid=True)
         return cls(
             _padded(parts),
             np.concatenate([text.starts + shift for text, shift in shifts]),
             np.concatenate([text.ends + shift for text, shift in shifts]),
             texts[0].running,
-            all(text.solid for text in texts),
         )
 
     def __len__(self) -> int:
@@ -137,7 +139,9 @@ class Text:
     def characters(self) -> Characters:
         codes = self.packed()
         if self.solid and len(self):
-            return Characters(codes, np.append(self.starts, self.ends[-1]) - self.starts[0])
+            offsets = np.append(self.starts, self.ends[-1])
+            offsets -= self.starts[0]
+            return Characters(codes, offsets)
         offsets = offsets_of(self.ends - self.starts)
         if codes.itemsize == 1:
             trailing = where(codes.view(np.int8) < -64)  # the bytes 10xxxxxx, which start no character

@@ -1,7 +1,7 @@
 """One side's spans in an aligned stretch, on the shared axis and with the shared labels."""
 
-from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Extractor:
         if beside and beside.equals(self.table):
             self.table = beside
         self.forms = Forms(np.zeros(FORM_COUNT, np.intp)) if self.decodes else None
-        self.spellings: Counter[str] = Counter()
+        self.spellings: dict[str, int] = {}  # in files: how many predicted spans had each spelling
         self._task = task
         self._labels = labels
         self._settings = settings
@@ -60,7 +60,7 @@ class Extractor:
         if self.decodes:
             spans = self._from_tags(placement, kept)
         elif block.spans is not None:
-            spans = block.spans
+            spans = replace(block.spans)
             self.table.check(spans.label, block, spans.start)
         else:
             spans = self._from_tokens(placement, kept)
@@ -113,8 +113,7 @@ class Extractor:
                 self.forms.examples[int(decoded.form[span])] = example
         self.forms.counts += counts
         if self.table.telling and block.tags is not None:
-            used = np.bincount(block.tags, minlength=len(self.table.rows))
-            self.forms.letters |= {self.table.rows[name].letter for name in self.table.telling if used[name]}
+            self.forms.letters |= self.table.letters(block.tags)
 
     def _shown(self, decoded: Decoded, span: int, block: Block) -> str:
         assert block.tags is not None
@@ -124,10 +123,11 @@ class Extractor:
     def _from_tokens(self, placement: Placement, kept: Ints | None) -> Spans:
         """Each token is a word, or an item with a class."""
         block = placement.block
-        first = np.arange(block.size) if kept is None else kept
-        stop = _past_pieces(first + 1, placement.pieces)
+        bounds = _counting(block.size.bit_length())[: block.size + 1]
+        first, stop = (bounds[:-1], bounds[1:]) if kept is None else (kept, kept + 1)
+        stop = _past_pieces(stop, placement.pieces)
         if not self._named:
-            return Spans(first, stop, np.full(len(first), self.table.number("")), flat=True)
+            return Spans(first, stop, np.full(len(first), self.table.number(""), np.int8), flat=True)
         assert block.tags is not None
         names = block.tags if kept is None else block.tags[kept]
         self.table.check(names, block, kept)
@@ -137,10 +137,18 @@ class Extractor:
         if self.side != GOLD and self._labels.fold_case:
             uses = np.bincount(spans.label)
             for name in where(uses).tolist():
-                self.spellings[self.table.spellings[name]] += int(uses[name])
-        label = self.table.label.take(spans.label)
-        spans = Spans(spans.start, spans.end, label, spans.score, spans.shape, spans.line, flat=spans.flat)
-        return spans if self.decodes or not self.table.outside else spans[label >= 0]
+                spelling = self.table.spellings[name]
+                self.spellings[spelling] = self.spellings.get(spelling, 0) + int(uses[name])
+        spans.label = self.table.label.take(spans.label)
+        return spans if self.decodes or not self.table.outside else spans[spans.label >= 0]
+
+
+@lru_cache(maxsize=2)
+def _counting(bits: int) -> Ints:
+    """0, 1, 2 and so on, shared by the stretches that a result keeps."""
+    numbers = np.arange(1 << bits)
+    numbers.flags.writeable = False
+    return numbers
 
 
 def _past_pieces(stop: Ints, pieces: Ints) -> Ints:
@@ -176,7 +184,12 @@ def _placed(spans: Spans, placement: Placement, ruler: Pair | None) -> Spans:
         start, end = placement.extents(first, stop)
         return (start, end) if ruler is None else (ruler.measured(start), ruler.measured(end))
 
-    start, end = extents(spans.start, spans.end)
+    block, offsets = placement.block, placement.offsets
+    each_token = block.spans is None and len(spans) == block.size
+    if each_token and offsets is not None and placement.warp is None and ruler is None:
+        start, end = offsets[:-1], offsets[1:]  # no copies, as words are many
+    else:
+        start, end = extents(spans.start, spans.end)
     shape: Array | None = None
     if spans.shape is not None:
         shape = spans.shape.copy()

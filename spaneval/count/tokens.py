@@ -53,12 +53,15 @@ def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> 
     gold, pred = pair.gold.block.tags, pair.pred.block.tags
     assert gold is not None and pred is not None
     gold, pred = gold if kept[0] is None else gold[kept[0]], pred if kept[1] is None else pred[kept[1]]
-    size = len(gold)
-    if tables[0].outside and tables[1].outside:  # most pairs are O and O
-        marked = where((gold != tables[0].outside[0]) | (pred != tables[1].outside[0]))
-        gold, pred = gold.take(marked), pred.take(marked)
-    differing = np.count_nonzero(tables[0].identity.take(gold) != tables[1].identity.take(pred))
-    return Counts(size, size, size - int(differing))
+    ours, theirs = tables
+    # Only few pairs need looking up: those of different names, or else those that are not O and O.
+    if ours is theirs:
+        doubted = where(gold != pred)
+    else:
+        doubted = where((gold != next(iter(ours.outside), -1)) | (pred != next(iter(theirs.outside), -1)))
+    in_gold, in_pred = gold[doubted].astype(np.intp), pred[doubted].astype(np.intp)
+    differing = (ours.label[in_gold] != theirs.label[in_pred]) | (ours.prefix[in_gold] != theirs.prefix[in_pred])
+    return Counts(len(gold), len(pred), len(gold) - int(np.count_nonzero(differing)))
 
 
 def _extents(side: Placement, positions: Ints) -> tuple[Ints, Ints]:

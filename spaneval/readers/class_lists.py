@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Floats, Ints, offsets_of, where
+from spaneval.core.arrays import Array, Floats, Ints, where
 from spaneval.core.block import GOLD, PRED, SIDES, Source
 from spaneval.core.errors import InputError, counted, quoted
-from spaneval.readers.objects import as_array, as_sentences
-from spaneval.readers.tag_lists import Tags, check_lengths, number_items, source_of
+from spaneval.readers.numbering import number_items
+from spaneval.readers.objects import as_array, as_sentences, sentence_offsets
+from spaneval.readers.tag_lists import Tags, check_lengths, sources_of
 
 _SLICE = 4096
 _MOST_COUNTED = 1 << 16  # integer classes in a range this small are numbered without sorting
@@ -39,11 +40,8 @@ def class_sources(gold: Any, pred: Any, positive: Any, weights: Any, scores: Any
     item_weights = _column(weights, "weights", size)
     if item_weights is not None and len(negative := where(item_weights < 0)):
         raise InputError(f"the weight {item_weights[negative[0]]:g} is below 0", f"weights, item {negative[0] + 1}")
-    return (
-        source_of(gold_tags, GOLD, weights=item_weights),
-        source_of(pred_tags, PRED, scores=_column(scores, "scores", size)),
-        None if positive is None else _name(positive, booleans) or str(positive),
-    )
+    sources = sources_of(gold_tags, pred_tags, item_weights, _column(scores, "scores", size))
+    return *sources, None if positive is None else _name(positive, booleans) or str(positive)
 
 
 def _classes(value: Any, side: int) -> _Classes:
@@ -58,9 +56,9 @@ def _classes(value: Any, side: int) -> _Classes:
     items: Sequence[Any] = sentences[0] if flat else ()
     if flat:
         sentences = [items[start : start + _SLICE] for start in range(0, len(items), _SLICE)]
-    offsets = offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+    offsets = sentence_offsets(sentences)
     try:
-        numbers, values = number_items(sentences, offsets)
+        numbers, values = number_items(sentences, int(offsets[-1]))
     except TypeError:
         raise InputError("expected one label an item, each a string or a whole number", SIDES[side]) from None
     if not flat and not all(isinstance(label, str) for label in values):

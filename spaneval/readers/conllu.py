@@ -12,7 +12,6 @@ from spaneval.core.block import Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.schemes import parse_tag
 from spaneval.core.text import Text
-from spaneval.readers import tagged_words
 from spaneval.readers.cells import Names
 from spaneval.readers.conllu_rows import Columns, Rows, rows_of
 from spaneval.readers.request import FILE_OPTIONS, Request
@@ -34,7 +33,7 @@ class _Sample(NamedTuple):
 def read(request: Request, named: bool) -> list[Source] | None:
     sample = _recognised(request, named)
     if sample is None:
-        return tagged_words.read(request, named=False)  # the column reader is next, and would take lines for rows
+        return None
     upos = sample.columns.upos
     tagged = upos is not None and any(row[upos].strip() not in (_NO_VALUE, "") for row in sample.rows)
     by_token = request.settings.task != "labels"

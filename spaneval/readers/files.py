@@ -22,9 +22,9 @@ _MODULES = {
     "json": "json_records",
     "pubtator": "pubtator",
     "conllu": "conllu",
+    "tagged-words": "tagged_words",  # before the column reader, which would take its lines for rows
     "conll": "columns",
     "inline": "inline",
-    "tagged-words": "tagged_words",
     "words": "segmented",
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Ints
+from spaneval.core.arrays import Array, Ints, offsets_of
 from spaneval.core.errors import InputError, quoted
 
 # Positions a block. The arrays of a block this size stay in the processor's cache.
@@ -52,10 +52,14 @@ def _holds_items(value: Any) -> bool:
     return len(value.shape) > 0 if hasattr(value, "shape") else isinstance(value, Iterable)
 
 
+def sentence_offsets(sentences: Sequence[Sequence[Any]]) -> Ints:
+    return offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+
+
 def batches(offsets: Ints) -> Iterator[tuple[int, int]]:
     """Runs of sentences of about a block's size, and at least one run. `offsets` are the sentences' bounds."""
     last = len(offsets) - 1
-    if offsets[-1] <= BLOCK_SIZE:
+    if offsets.item(last) <= BLOCK_SIZE:
         return iter([(0, last)])
     cuts = offsets.searchsorted(np.arange(BLOCK_SIZE, offsets[-1], BLOCK_SIZE))
     return pairwise(dict.fromkeys([0, *cuts[offsets[cuts] < offsets[-1]].tolist(), last]))

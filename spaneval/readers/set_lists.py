@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from spaneval.core.arrays import offsets_of
 from spaneval.core.block import SIDES, Block, Origin, Source
 from spaneval.core.errors import InputError
 from spaneval.core.spans import Spans
 from spaneval.core.text import Text
+from spaneval.readers.numbering import number_items
 from spaneval.readers.objects import as_sequence
-from spaneval.readers.tag_lists import number_items
 
 
 def set_sources(gold: Any, pred: Any, k: int | None) -> tuple[Source, Source]:
@@ -19,7 +18,7 @@ def set_sources(gold: Any, pred: Any, k: int | None) -> tuple[Source, Source]:
         raise InputError("k takes the first items of a ranked list, and a set has no order; pass a list", SIDES[1])
     sides = [_items(gold, SIDES[0]), _items(pred, SIDES[1])[:k]]
     try:
-        numbers, items = number_items(sides, offsets_of(np.array([len(side) for side in sides])))
+        numbers, items = number_items(sides, sum(map(len, sides)))
     except TypeError as error:
         raise InputError(
             f"items must be hashable ({error}). For several queries, score each and add the results with sum()"

@@ -1,24 +1,23 @@
 """Tags from memory: lists of strings, or label ids and logits with `id2label`."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import count, repeat
-from operator import iadd, itemgetter
+from itertools import repeat
+from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Floats, Ints, offsets_of, where
+from spaneval.core.arrays import Array, Floats, Ints, where
 from spaneval.core.block import GOLD, PRED, SIDES, Block, Origin, Source
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.readers.label_ids import IGNORED_ID, BadId, IdTable
-from spaneval.readers.objects import as_array, as_sentences, batches
+from spaneval.readers.numbering import number_items
+from spaneval.readers.objects import as_array, as_sentences, batches, sentence_offsets
 
 _ORIGINS = Origin(SIDES[GOLD]), Origin(SIDES[PRED])
 _MIXED = "expected sentences of tags, or of label ids or logits with id2label, and all of one kind"
-_FEW = 4096  # tags looked up at a time, so that they are still in the cache
 
 
 class Tags(NamedTuple):
@@ -35,11 +34,7 @@ class Tags(NamedTuple):
 
 def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     if id2label is None:
-        gold_tags, pred_tags = _from_strings(
-            {side: as_sentences(value, SIDES[side], "tag")[0] for side, value in enumerate((gold, pred))}
-        )
-        check_lengths(gold_tags.offsets, pred_tags.offsets)
-        return source_of(gold_tags, GOLD), source_of(pred_tags, PRED)
+        return _from_strings(as_sentences(gold, SIDES[GOLD], "tag")[0], as_sentences(pred, SIDES[PRED], "tag")[0])
     gold_tags, one_sentence = _flatten(gold, GOLD)
     pred_tags, _ = _flatten(pred, PRED, one_sentence)
     check_lengths(gold_tags.offsets, pred_tags.offsets)
@@ -50,30 +45,34 @@ def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     return _from_ids((gold_tags, pred_tags), IdTable(id2label))
 
 
-def _from_strings(sides: dict[int, Sequence[Sequence[Any]]]) -> list[Tags]:
-    """The sides are numbered together, so that one table serves them all."""
-    sentences: list[Sequence[Any]] = reduce(iadd, sides.values(), [])
-    offsets = _offsets(sentences)
-    try:
-        numbers, names = number_items(sentences, offsets)
-    except TypeError:
-        raise InputError(_MIXED) from None
-    found, first = [], 0
-    for own in sides.values():
-        bounds = offsets[first : (first := first + len(own)) + 1]
-        found.append(Tags(numbers[bounds[0] : bounds[-1]], bounds - bounds[0], names))
+def _from_strings(gold: Sequence[Sequence[Any]], pred: Sequence[Sequence[Any]]) -> tuple[Source, Source]:
+    """The sides are numbered together, so that one table serves both."""
+    offsets = sentence_offsets(gold)
+    check_lengths(offsets, sentence_offsets(pred))
+    size = int(offsets[-1])
+    numbers, names = _numbered([*gold, *pred], 2 * size)
+    sides = Tags(numbers[:size], offsets, names), Tags(numbers[size:], offsets, names)
     if not all(map(isinstance, names, repeat(str))):
-        number, name = next(item for item in enumerate(names) if not isinstance(item[1], str))
-        side, tags = next(pair for pair in zip(sides, found, strict=True) if number in pair[1].values)
+        _check_strings(sides[GOLD], GOLD)
+        _check_strings(sides[PRED], PRED)
+    return sources_of(*sides)
+
+
+def _numbered(sentences: Sequence[Sequence[Any]], size: int) -> tuple[Ints, list[Any]]:
+    try:
+        return number_items(sentences, size)
+    except TypeError:  # something that cannot be hashed, such as a further list
+        raise InputError(_MIXED) from None
+
+
+def _check_strings(tags: Tags, side: int) -> None:
+    names = tags.names or []
+    others = np.array([not isinstance(name, str) for name in names], bool)[tags.values]
+    if others.any():
+        first = int(others.argmax())
+        name = names[tags.values[first]]
         way_out = "For label ids, pass id2label" if isinstance(name, int | np.integer) else "Tags are strings"
-        raise InputError(
-            f"{quoted(name)} is not a tag. {way_out}", tags.place(side, int(np.argmax(tags.values == number)))
-        )
-    return found
-
-
-def _offsets(sentences: Sequence[Sequence[Any]]) -> Ints:
-    return offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+        raise InputError(f"{quoted(name)} is not a tag. {way_out}", tags.place(side, first))
 
 
 def _from_ids(sides: tuple[Tags, Tags], table: IdTable) -> tuple[Source, Source]:
@@ -98,19 +97,6 @@ def _from_ids(sides: tuple[Tags, Tags], table: IdTable) -> tuple[Source, Source]
     return gold_source, pred_source
 
 
-def number_items(sentences: Sequence[Iterable[Any]], offsets: Ints) -> tuple[Ints, list[Any]]:
-    """A number for each item, and the items by number."""
-    numbers: dict[Any, int] = defaultdict(count().__next__)
-    parts = []
-    step = max(len(sentences) * _FEW // max(int(offsets[-1]), 1), 1)
-    for first in range(0, len(sentences), step):
-        items: list[Any] = reduce(iadd, sentences[first : first + step], [])
-        # One itemgetter is the quickest way that Python has to look up many keys.
-        found = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
-        parts.append(np.frombuffer(bytearray(found), np.uint8) if len(numbers) <= 256 else np.array(found, np.int32))
-    return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint8), *parts]), list(numbers)
-
-
 def _flatten(value: Any, side: int, one_sentence: bool = False) -> tuple[Tags, bool]:
     """Ids, logits or tags, and whether they came as one sentence. If gold did, rows of floats are its logits."""
     if hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
@@ -120,13 +106,16 @@ def _flatten(value: Any, side: int, one_sentence: bool = False) -> tuple[Tags, b
     sentences, flat = as_sentences(value, SIDES[side], "tag")
     first = next((sentence[0] for sentence in sentences if sentence), "")
     if isinstance(first, str):
-        return _from_strings({side: sentences})[0], flat
+        offsets = sentence_offsets(sentences)
+        numbers, names = _numbered(sentences, int(offsets[-1]))
+        _check_strings(tags := Tags(numbers, offsets, names), side)
+        return tags, flat
     if one_sentence and not flat and isinstance(first, float):
         sentences = [sentences]
     with suppress(ValueError):  # rows of different lengths
         values: Array = np.array(reduce(iadd, sentences, []))
         if values.dtype.kind in "iuf":
-            return Tags(values, _offsets(sentences), None), flat
+            return Tags(values, sentence_offsets(sentences), None), flat
     raise InputError(_MIXED, SIDES[side])
 
 
@@ -145,14 +134,20 @@ def check_lengths(gold: Ints, pred: Ints) -> None:
         )
 
 
-def source_of(tags: Tags, side: int, scores: Floats | None = None, weights: Floats | None = None) -> Source:
-    assert tags.names is not None
-    origin, offsets = _ORIGINS[side], tags.offsets
-    blocks = []
-    for first, stop in batches(offsets):
-        start, end = int(offsets[first]), int(offsets[stop])
-        block = Block(origin, end - start, offsets[first:stop] - start, tags=tags.values[start:end])
-        block.scores = None if scores is None else scores[start:end]
-        block.weights = None if weights is None else weights[start:end]
-        blocks.append(block)
-    return Source(origin, "tags", iter(blocks), tags.names)
+def sources_of(
+    gold: Tags, pred: Tags, weights: Floats | None = None, scores: Floats | None = None
+) -> tuple[Source, Source]:
+    """Of two sides with the same sentence lengths."""
+    assert gold.names is not None and pred.names is not None
+    gold_blocks, pred_blocks = [], []
+    for first, stop in batches(gold.offsets):
+        start, end = gold.offsets.item(first), gold.offsets.item(stop)
+        sentences = gold.offsets[first:stop] - start
+        gold_blocks.append(Block(_ORIGINS[GOLD], end - start, sentences, None, gold.values[start:end]))
+        pred_blocks.append(Block(_ORIGINS[PRED], end - start, sentences, None, pred.values[start:end]))
+        gold_blocks[-1].weights = None if weights is None else weights[start:end]
+        pred_blocks[-1].scores = None if scores is None else scores[start:end]
+    return (
+        Source(_ORIGINS[GOLD], "tags", iter(gold_blocks), gold.names),
+        Source(_ORIGINS[PRED], "tags", iter(pred_blocks), pred.names),
+    )

@@ -13,7 +13,8 @@ from spaneval.analysis.wording import CUT
 from spaneval.core.counts import ratio
 from spaneval.core.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
-from spaneval.render.scores import headline, notes, readings
+from spaneval.render.noting import note_paragraphs
+from spaneval.render.scores import headline, readings
 from spaneval.render.terminal import display_width
 
 LISTED = 20  # errors, unless more are asked for
@@ -37,7 +38,7 @@ def error_report(diagnosis: Diagnosis, top: int | None) -> Document:
     report += (list(_error(error, labelled)) for error in errors)
     if len(errors) < diagnosis.total:
         report.append([Paragraph(cut_short(len(errors), diagnosis.total))])
-    return [*report, list(notes(summary)), [Paragraph(summary.signature, "faint", "Signature")]]
+    return [*report, list(note_paragraphs(summary.notes)), [Paragraph(summary.signature, "faint", "Signature")]]
 
 
 def cut_short(listed: int, total: int) -> str:

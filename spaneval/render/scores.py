@@ -5,6 +5,7 @@ from spaneval.core.counts import Average, Counts
 from spaneval.core.errors import counted
 from spaneval.core.summary import WORD_SCORES, Summary
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
+from spaneval.render.noting import note_paragraphs
 
 _MOST_CONFUSED = 20  # classes; a wider matrix is for --json
 _MATCHES = {
@@ -21,7 +22,7 @@ def score_report(summary: Summary) -> Document:
         [headline(summary)],
         [score_table(summary)],
         *([table] for table in _more_tables(summary)),
-        list(notes(summary)),
+        list(note_paragraphs(summary.notes)),
         [Paragraph(summary.signature, "faint", "Signature")],
     ]
 
@@ -65,10 +66,6 @@ def score_table(summary: Summary) -> Table:
     if len(summary.labels) > 1:
         totals += _average("macro average", summary.macro), _average("weighted average", summary.weighted)
     return Table(_headings("Label", beta), [_row(*label, beta) for label in summary.labels.items()], totals)
-
-
-def notes(summary: Summary) -> list[Paragraph]:
-    return [Paragraph(f"[{note.code}] {note.message}", "warning", "Note") for note in summary.notes]
 
 
 def _more_tables(summary: Summary) -> list[Table | Paragraph]:

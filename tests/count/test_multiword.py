@@ -8,7 +8,6 @@ import pytest
 from udtools import udeval
 
 from spaneval import score_files
-from spaneval.align import feed
 from spaneval.count import multiword
 from tests.support import counts, refusal
 
@@ -44,23 +43,23 @@ def tokenised(rng, text, multiwords):
     return tokens
 
 
-def random_side(rng, texts, ending):
+def random_side(rng, texts):
     """Some sentences are joined to the one before, and some are broken in two."""
     multiwords, sentences = rng.choice((0, 0.1, 0.3, 0.7)), []
     for text in texts:
-        tokens = tokenised(rng, text, multiwords) + ending
+        tokens = tokenised(rng, text, multiwords)
         if sentences and rng.random() < 0.2:
             sentences[-1] += tokens
-        elif not ending and len(tokens) > 1 and rng.random() < 0.2:
+        elif len(tokens) > 1 and rng.random() < 0.2:
             sentences += tokens[:1], tokens[1:]
         else:
             sentences.append(tokens)
     return conllu(*sentences)
 
 
-def check_against_udtools(write, rng, sentences, ending):
+def check_against_udtools(write, rng, sentences):
     texts = ["".join(rng.choices("abB", k=rng.randint(1, 14))) for _ in range(sentences)]
-    gold, pred = random_side(rng, texts, ending), random_side(rng, texts, ending)
+    gold, pred = random_side(rng, texts), random_side(rng, texts)
     theirs = udeval.evaluate(*(udeval.load_conllu(io.StringIO(side), "", {}) for side in (gold, pred)))
     ours = score_files(write("gold.conllu", gold), write("pred.conllu", pred))
     for name, found in (
@@ -77,22 +76,21 @@ def check_against_udtools(write, rng, sentences, ending):
 def test_counts_equal_those_of_udtools(write):
     rng = random.Random(1)
     for _ in range(200):
-        check_against_udtools(write, rng, rng.randint(1, 8), ending=[])
+        check_against_udtools(write, rng, rng.randint(1, 8))
 
 
 @pytest.mark.parametrize("size", [1, 90, 700, 4000])
-def test_counts_equal_those_of_udtools_block_by_block(write, block_size, monkeypatch, size):
+def test_counts_equal_those_of_udtools_block_by_block(write, block_size, size):
     block_size(size)
-    monkeypatch.setattr(feed, "LONG_SENTENCE", 2000)
     rng = random.Random(size)
     for _ in range(6):
-        check_against_udtools(write, rng, 25, ending=["."])
+        check_against_udtools(write, rng, 25)
 
 
 def test_every_wrong_word_is_in_one_error(write):
     rng = random.Random(2)
     for _ in range(20):
-        result = check_against_udtools(write, rng, 6, ending=[])
+        result = check_against_udtools(write, rng, 6)
         errors = list(result.errors())
         assert sum(len(error.gold) for error in errors) == result.fn
         assert sum(len(error.pred) for error in errors) == result.fp

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from spaneval.compat.seqeval.tags import detect_scheme, one_side, prefixes, scheme_name, sentence_offsets, spans_in
-from spaneval.readers.objects import as_sentences
+from spaneval.compat.seqeval.tags import detect_scheme, one_side, prefixes, scheme_name, spans_in
+from spaneval.readers.objects import as_sentences, sentence_offsets
 
 
 class Token:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from spaneval.align.feed import Feed
-from spaneval.core.arrays import Ints, offsets_of, where
+from spaneval.core.arrays import where
 from spaneval.core.block import GOLD, Block, Origin, Source
 from spaneval.core.decode import decode
 from spaneval.core.errors import InputError, quoted
@@ -16,7 +16,8 @@ from spaneval.core.labels import Labels
 from spaneval.core.schemes import ILL_FORMED, OUTSIDE, parse_tag
 from spaneval.core.settings import Settings
 from spaneval.core.tags import TagTable
-from spaneval.readers.tag_lists import number_items
+from spaneval.readers.numbering import number_items
+from spaneval.readers.objects import sentence_offsets
 
 NAMELESS = "_"  # the label of a bare B or I
 
@@ -67,14 +68,10 @@ def check_tags(source: Source, scheme: str | None, suffix: bool) -> None:
         raise InputError(problems[number], block.place(int(np.argmax(block.tags == number))))
 
 
-def sentence_offsets(sentences: Sequence[Sequence[str]]) -> Ints:
-    return offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
-
-
 def one_side(sentences: Sequence[Sequence[str]]) -> tuple[Source, Block]:
     """Tags with no other side, and their only block."""
     offsets = sentence_offsets(sentences)
-    tags, names = number_items(sentences, offsets)
+    tags, names = number_items(sentences, int(offsets[-1]))
     block = Block(Origin("tags"), len(tags), offsets[:-1], tags=tags)
     return Source(block.origin, "tags", iter([block]), names), block
 
