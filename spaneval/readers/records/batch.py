@@ -46,7 +46,7 @@ class Numbering(dict[Any, int]):
         if not _is_name(name):
             raise TypeError
         number = self[name] = len(self.names)
-        self.names.append(str(name))
+        self.names.append(str(name).strip())
         return number
 
     def numbers(self, names: Sequence[Any]) -> Ints:

@@ -35,7 +35,7 @@ WITH_WORDS = {
     "a class beside the spans": {"text": TEXT, "label": "news", "tags": ["travel"], "spans": SPANS},
     "label first": {"sentence": TEXT, "entities": [(label, start, end) for start, end, label in SPANS]},
     "with strings": {"text": TEXT, "entities": [(TEXT[start:end], start, end, label) for start, end, label in SPANS]},
-    "mixed": {"text": TEXT, "entities": [SPANS[0], {"begin": 18.0, "end": "22", "type": "LOC"}]},
+    "mixed": {"text": TEXT, "entities": [SPANS[0], {"begin": 18.0, "end": "22", "type": " LOC "}]},
     "Prodigy": {"text": TEXT, "tokens": TOKEN_DICTS, "spans": dicts(token_start=0, token_end=0), "answer": "accept"},
     "Prodigy by token": {
         "tokens": TOKEN_DICTS,

@@ -232,3 +232,6 @@ def test_empty_texts_and_a_side_that_is_all_rejected(files):
     assert files.counts((empty, GOLD, empty), (empty, GOLD, empty)) == files.counts((empty, GOLD), COLUMNS) == (2, 0, 0)
     rejected = {"text": TEXT, "spans": [], "answer": "reject"}
     assert files.counts(rejected, GOLD) == files.counts(rejected, COLUMNS) == (0, 0, 0)
+    tagged = {"tokens": ["Ana"], "tags": ["B-PER"]}
+    assert files.counts(tagged | {"answer": "reject"}, tagged) == (0, 0, 0)
+    assert files.counts(*[{"tokens": [], "tags": []}] * 2) == (0, 0, 0)
