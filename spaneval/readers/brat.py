@@ -10,7 +10,7 @@ from spaneval.readers.request import Request
 def read(request: Request, named: bool) -> list[Source] | None:
     file = request.file
     by_name = file.suffix == ".ann" or (not file.piped and os.path.isdir(file.path))  # noqa: PTH112 (it never raises)
-    if not (named or by_name or re.match(r"T\d+\t\S+ \d+ \d+[\t;]", file.sample[0])):
+    if not (named or by_name or (not file.is_workbook and re.match(r"T\d+\t\S+ \d+ \d+[\t;]", file.sample[0]))):
         return None
     from spaneval.readers.records.brat_files import brat_source
 

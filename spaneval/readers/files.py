@@ -73,4 +73,8 @@ def open_sides(
         from spaneval.readers.records.sides import pair
 
         pair(gold_source, pred_source, settings)
+    elif settings.task == "labels":
+        from spaneval.readers.item_ids import pair_items
+
+        pair_items(gold_source, pred_source, settings)
     return gold_source, pred_source, requests[0].file

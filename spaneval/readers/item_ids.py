@@ -24,12 +24,10 @@ class ItemSource(Source):
     own_ids: bool = True  # False for row numbers, which each file may count afresh
 
 
-def pair_items(gold: Source, pred: Source, settings: Settings) -> tuple[Source, Source]:
-    """The same sources, with the prediction's rows in gold's order."""
-    if not (isinstance(gold, ItemSource) and isinstance(pred, ItemSource)) or settings.align == "position":
-        return gold, pred
-    gold.blocks, pred.blocks = unzip(_pairs(gold.items, pred.items, gold.own_ids and pred.own_ids), 2)
-    return gold, pred
+def pair_items(gold: Source, pred: Source, settings: Settings) -> None:
+    """Make the prediction's rows come in gold's order."""
+    if isinstance(gold, ItemSource) and isinstance(pred, ItemSource) and settings.align != "position":
+        gold.blocks, pred.blocks = unzip(_pairs(gold.items, pred.items, gold.own_ids and pred.own_ids), 2)
 
 
 def _pairs(gold: Iterator[Items], pred: Iterator[Items], reorder: bool) -> Iterator[tuple[Block, Block]]:

@@ -65,8 +65,6 @@ class InputFile:
     @cached_property
     def sample(self) -> list[str]:
         """The first lines, from which the format is told."""
-        if self.is_workbook:
-            return ["PK"]  # a zip file's only text, which no other format claims
         size = 0
         for chunk in self._chunks:
             self._held.append(chunk)
@@ -162,8 +160,7 @@ class InputFile:
             raise InputError(
                 f"--encoding {quoted(self.encoding)} is not a text codec that Python knows; try utf-8, gbk or latin-1"
             ) from None
-        if self.piped:
-            self._closing.callback(stream.detach)  # standard input is not ours to close
+        self._closing.callback(stream.detach)  # or it would close the file, which may be standard input, when it goes
         return stream
 
     def _chunk(self, text: str, line: int) -> Chunk:

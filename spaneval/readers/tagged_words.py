@@ -79,7 +79,8 @@ def _tagged_share(
     rows = [line.split(None if separator == WHITESPACE else separator, _SAMPLED_FIELDS) for line in lines]
     fields = list(filter(None, (field.strip() for row in rows for field in row[:_SAMPLED_FIELDS])))
     parts = [field.rpartition(joint) for field in fields]
-    pairs = [(word, tag) for word, joined, tag in parts if joined and re.fullmatch(_TAG, tag)]
+    # The slash of </PER> closes an inline tag.
+    pairs = [(word, tag) for word, joined, tag in parts if joined and re.fullmatch(_TAG, tag) and tag[-1] != ">"]
     suffix = request.settings.suffix
     evident = sum(is_part_of_speech(tag, word) or is_span_tag(tag, suffix) for word, tag in pairs)
     alone = len(fields) == len(lines)  # then `New/York` could be two words, and `topic/NLP` a class

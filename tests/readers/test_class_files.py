@@ -8,9 +8,7 @@ import pytest
 from spaneval import score_files
 from spaneval.core.block import Block
 from spaneval.core.settings import Settings
-from spaneval.pipeline import run
 from spaneval.readers.files import open_sides
-from spaneval.readers.item_ids import pair_items
 from tests.support import counts, refusal
 
 GOLD = ["pos", "neg", "neg", "pos", "pos"]
@@ -145,10 +143,7 @@ def test_the_score_of_the_positive_class_is_chosen(write):
 
 
 def right_items(gold, pred, **options):
-    settings = Settings.of({"task": "labels", **options})
-    with ExitStack() as closing:
-        sources = pair_items(*open_sides(gold, pred, settings, True, closing)[:2], settings)
-        return sum(label.tp for label in run(*sources, settings).labels.values())
+    return score_files(gold, pred, task="labels", **options).tp
 
 
 @pytest.mark.parametrize("size", [1, 100, 1 << 18])

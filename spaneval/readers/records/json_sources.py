@@ -16,8 +16,9 @@ from spaneval.readers.records.dicts import DictReader, as_dicts
 from spaneval.readers.records.json_values import Shape, Values, json_values
 from spaneval.readers.records.label_studio import Tasks, are_tasks
 from spaneval.readers.records.record_keys import TOKEN_KEYS, Holds, Record, is_record
-from spaneval.readers.records.sides import record_source, unzipped
+from spaneval.readers.records.sides import record_source
 from spaneval.readers.request import FILE_OPTIONS, Request
+from spaneval.readers.unzipping import unzip
 
 Batch = tuple[list[Record], Ints]
 LISTED_SPANS = 1_000_000  # in a file that is one record's spans
@@ -27,7 +28,7 @@ _KEY_OPTIONS = ("column", "token_column")
 def json_sources(request: Request) -> list[Source]:
     origin, shape = request.file.origin, json_values(request.file)
     batches = ((as_dicts(values, lines, origin), lines) for values, lines in _record_values(shape, request))
-    streams = unzipped(([batch] * len(request.sides) for batch in batches), len(request.sides))
+    streams = unzip(([batch] * len(request.sides) for batch in batches), len(request.sides))
     sources, keys = zip(
         *(_source(stream, shape.name, side, request) for stream, side in zip(streams, request.sides, strict=True)),
         strict=True,

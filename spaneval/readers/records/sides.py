@@ -1,7 +1,7 @@
 """Sources of records: each read alone, and two set against each other."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -15,8 +15,6 @@ from spaneval.readers.records.lending import completed
 from spaneval.readers.records.pairing import Pairing
 from spaneval.readers.records.sentences import as_records, only_sentences, whole_sentences
 from spaneval.readers.unzipping import unzip
-
-unzipped: Callable[[Iterator[Any], int], list[Iterator[Any]]] = unzip  # of any items, not only blocks
 
 
 def record_source(
@@ -88,7 +86,7 @@ def _pair_records(gold: RecordSource, pred: RecordSource, settings: Settings) ->
         )
         for in_gold, in_pred in pairs
     )
-    for source, stream in zip((gold, pred), unzipped(blocks, 2), strict=True):
+    for source, stream in zip((gold, pred), unzip(blocks, 2), strict=True):
         source.blocks = chain(stream, source.blocks) if _has_words(source, source.marks) else stream
 
 
@@ -119,7 +117,7 @@ def _pair_with_sentences(own: RecordSource, other: Source, settings: Settings) -
             yield _own_blocks(own, both), _drained(passed)
         yield [], _drained(passed)
 
-    own.blocks, other.blocks = map(chain.from_iterable, unzipped(groups(), 2))
+    own.blocks, other.blocks = map(chain.from_iterable, unzip(groups(), 2))
 
 
 def _drop_rejected_sentences(own: RecordSource, other: Source, settings: Settings) -> None:
@@ -133,7 +131,7 @@ def _drop_rejected_sentences(own: RecordSource, other: Source, settings: Setting
             own_blocks = flattened([_own_blocks(own, both) for both in pairs])
             yield own_blocks, [only_sentences(block, flattened([records.ids or [] for records in kept]))]
 
-    stream, other.blocks = map(chain.from_iterable, unzipped(groups(other.blocks), 2))
+    stream, other.blocks = map(chain.from_iterable, unzip(groups(other.blocks), 2))
     own.blocks = chain(stream, own.blocks)
 
 
