@@ -63,7 +63,7 @@ def run_files(
         raise InputError("standard input can be only one of the files")
     scores = keep or settings.threshold is not None
 
-    def run_one(number: int, held_gold: bytes | None) -> Tally:
+    def run_one(number: int, settings: Settings) -> Tally:
         with ExitStack() as closing:
             *sources, file = open_sides(gold, preds[number], settings, scores, closing, held_gold)
 
@@ -76,4 +76,5 @@ def run_files(
 
     with ExitStack() as closing:
         held_gold = InputFile(gold, settings.encoding[GOLD], closing).held_if_piped() if len(preds) > 1 else None
-    return [run_one(number, held_gold) for number in range(len(preds))]
+    first = run_one(0, settings)  # its settings hold the vocabulary, which may have come through a pipe
+    return [first, *(run_one(number, first.settings) for number in range(1, len(preds)))]

@@ -1,5 +1,7 @@
 """Published scores, and counts from independent scripts, on corpora that are not part of the project."""
 
+import random
+
 import pytest
 
 from spaneval import score_files
@@ -34,6 +36,21 @@ def test_jieba(data):
 def test_word_pieces(data, pieces, expected):
     result = score_files(data / "uner_pud/gold.iob2", data / "uner_pud/bert_wordpiece.conll", pieces=pieces)
     assert counts(result) == expected
+
+
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.7])
+def test_missing_sentences_cost_only_their_own_spans(data, share, write):
+    rng = random.Random(2)
+    gold, pred = ((data / f"wnut17/{name}.conll").read_text("utf-8").split("\n\n") for name in ("gold", "uh_ritual"))
+    kept = [pair for pair in zip(gold, pred, strict=False) if rng.random() > share]
+    part = score_files(
+        *(write(name, "\n\n".join(side)) for name, side in zip("gp", zip(*kept, strict=True), strict=True))
+    )
+    assert counts(score_files(data / "wnut17/gold.conll", "p", allow_missing=True)) == (
+        part.tp,
+        part.fp,
+        1079 - part.tp,
+    )
 
 
 def test_the_wrong_file(data):

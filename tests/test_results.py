@@ -61,6 +61,11 @@ def test_a_label_that_only_another_part_has_in_gold(write):
     assert [note.code for note in pooled.notes] == ["label-case"]
 
 
+def test_an_empty_batch_adds_to_words():
+    words = score_tags(list("BES"), list("BES"))
+    assert score_tags([], []) + words == words == words + score_tags([], [])
+
+
 def test_different_settings_do_not_add():
     assert "different settings" in refusal(sum, [score_tags(GOLD, PRED), score_tags(GOLD, PRED, ignore="PER")])
     assert "different settings" in refusal(sum, [score_tags(GOLD, PRED), score_words("a", "a")])

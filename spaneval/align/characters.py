@@ -1,22 +1,17 @@
 """Sides whose tokens differ: spans are placed by character offset, through the edits if the texts differ too."""
 
-import sys
 from operator import itemgetter
 
 import numpy as np
 
 from spaneval.align.axis import Pair, Placement
-from spaneval.align.compared import RUN, Anchors, Compared
+from spaneval.align.compared import LOOKAHEAD, RUN, Anchors, Compared
 from spaneval.align.feed import Feed, last_cut
 from spaneval.align.folding import fold
 from spaneval.align.words import without_piece_marks
 from spaneval.core.arrays import EMPTY, Ints
 from spaneval.core.remarks import Remarks
 from spaneval.core.settings import Settings
-from spaneval.core.text import as_string
-
-# Without --allow-missing, texts that do not meet again within this many characters have parted for good.
-LOOKAHEAD = 65_536
 
 
 class TextAligner:
@@ -82,9 +77,7 @@ class TextAligner:
             return Anchors.of([[0, 0, min(len(gold), len(pred))]])
         from spaneval.align.edits.anchors import find_anchors
 
-        reach = sys.maxsize if self._settings.allow_missing else LOOKAHEAD
-        texts = as_string(gold.characters.codes), as_string(pred.characters.codes)
-        return find_anchors(*texts, (self._gold.last, self._pred.last), reach)
+        return find_anchors(gold, pred, (self._gold.last, self._pred.last), self._settings.allow_missing)
 
     def _cut(self, gold: Compared, pred: Compared, anchors: Anchors) -> tuple[int, int] | None:
         """How many positions of each side are settled."""

@@ -14,6 +14,8 @@ from spaneval.core.errors import quoted
 from spaneval.core.text import Characters, Text, as_string
 
 RUN = 12  # characters in the shortest anchor
+# Without --allow-missing, texts that do not meet again within this many characters have parted for good.
+LOOKAHEAD = 65_536
 
 
 class Anchors(NamedTuple):
@@ -40,10 +42,11 @@ class Anchors(NamedTuple):
 
 
 class Wording(NamedTuple):
-    """One side's folded text and the offsets, each once, at which its words start and end."""
+    """One side's folded text and the offsets, each once, at which its words and its whole sentences start and end."""
 
     text: str
     bounds: Ints
+    sentences: Ints
 
 
 @dataclass(slots=True)
@@ -76,7 +79,7 @@ class Compared:
             bounds = np.union1d(np.append(starts, len(self)), self.sentences())
         else:
             bounds = distinct(np.delete(self.characters.offsets, self.pieces))
-        return Wording(as_string(self.characters.codes), bounds)
+        return Wording(as_string(self.characters.codes), bounds, self.sentences())
 
     def sentences(self) -> Ints:
         """The offsets at which whole sentences start and end."""

@@ -57,7 +57,7 @@ class PositionAligner:
             self._check_sentences(self._gold.block, self._pred.block)
             size = shorter.block.size
             raise InputError(
-                f"{shorter.source.origin.name} ends after {counted(shorter.positions + size, 'tag')}, but this "
+                f"{shorter.source.origin.name} ends after {counted(shorter.positions + size, 'token')}, but this "
                 "side goes on. Sides that pair by position need the same length: is one of them cut short?",
                 longer.block.place(size),
             )

@@ -31,7 +31,7 @@ class _Rules(NamedTuple):
     task: str
     fold_case: bool
     prefixed: bool
-    skips: bool
+    gold: bool  # told apart only where the sides' rules differ
     runs: bool
     suffix: bool
     skip: tuple[str, ...]
@@ -48,6 +48,7 @@ class Meanings(dict[str, Meaning]):
     def __init__(self, rules: _Rules) -> None:
         self._rules = rules
         self._renames = dict(rules.label_map)
+        self._as_map_spells = {self._key(label): label for label in self._renames}
         self._lanes: dict[tuple[str, str], int] = {}
         self._fresh = count(_LANE_WIDTH, _LANE_WIDTH)
         self._only, self._ignore = set(map(self._key, rules.only)), set(map(self._key, rules.ignore))
@@ -58,7 +59,13 @@ class Meanings(dict[str, Meaning]):
 
     def of_label(self, label: str, letter: str = "S") -> Meaning:
         rules = self._rules
-        name = spelling = self._renames.get(label, label)
+        mapped = label if label in self._renames else self._as_map_spells.get(self._key(label), label)
+        name = spelling = self._renames.get(mapped, label)
+        if mapped != label and self._key(name) == self._key(label):
+            name = spelling = label
+        elif mapped != label and rules.gold:
+            problem = f"gold has the label {quoted(label)}, and --map names {quoted(mapped)}."
+            return Meaning(REFUSED, f"{problem} Spell it as gold does or, if these are two labels, add --exact-labels")
         unwanted = self._key(name) in self._ignore or (self._only and self._key(name) not in self._only)
         if unwanted or (label != name == OUTSIDE and rules.task != "labels"):
             return Meaning(LEFT_OUT, "", spelling, label)
@@ -77,7 +84,7 @@ class Meanings(dict[str, Meaning]):
 
     def _of_name(self, name: str) -> Meaning:
         rules = self._rules
-        if rules.skips and name in rules.skip:
+        if rules.gold and name in rules.skip:
             return Meaning(SKIPPED)
         if not rules.prefixed:
             return self.of_label(name)
@@ -121,7 +128,7 @@ def meanings(settings: Settings, task: str, side: int, fold_case: bool, prefixed
         task,
         fold_case,
         prefixed,
-        side == GOLD and bool(settings.skip),
+        side == GOLD and (fold_case or bool(settings.skip)),
         settings.scheme[side] == "io",
         settings.suffix,
         settings.skip,

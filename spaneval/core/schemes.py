@@ -65,7 +65,8 @@ def parse_tag(tag: str, suffix: bool = False, runs: bool = False) -> tuple[str, 
     letter, joint, label = (tag[-1:], tag[-2:-1], tag[:-2]) if suffix else (tag[:1], tag[1:2], tag[2:])
     letter = letter.upper() if letter.isascii() else letter
     if letter in PREFIXES:
-        if joint in ("-", "_") and label and label == label.strip():
+        joined = joint == "-" or (joint == "_" and (letter in "BI" or not runs))  # as a run, E_MAIL is a label
+        if joined and label and label == label.strip():
             # A label may hold spaces, but "B-PER O" is a sentence that was never split.
             return None if _SEVERAL_TAGS.search(tag) else (letter, label)
         if len(tag) == 1 and (letter == "I" or not runs):

@@ -137,6 +137,14 @@ class Settings:
             raise InputError("--threshold on labels needs --positive: the class that the scores are for")
         if self.task == "labels" and self.threshold is not None and (self.only or self.ignore):
             raise InputError("--threshold decides every item's class anew, so --only and --ignore do not apply")
+        renames = dict(self.label_map)
+        renamed = self.positive in renames.keys() - renames.values()
+        if self.positive is not None and (
+            renamed or self.positive in self.ignore or self.positive not in (self.only or (self.positive,))
+        ):
+            raise InputError(
+                f"--positive {quoted(self.positive)} names a class that --map, --only or --ignore takes away"
+            )
         if both := set(self.only) & set(self.ignore):
             raise InputError(f"{quoted(min(both))} is under both --only and --ignore; drop one of them")
 

@@ -61,6 +61,14 @@ class Tally:
         return self.settings.signature(self.task)
 
     def __add__(self, other: Tally) -> Tally:
+        for empty, rest in ((self, other), (other, self)):
+            if (
+                self.task != other.task
+                and self.settings == other.settings
+                and not empty.readings[0].tokens
+                and not empty.labels
+            ):
+                return rest  # an empty batch of tags has no task of its own
         if (self.settings is not other.settings or self.task != other.task) and self.signature != other.signature:
             raise InputError(
                 f"results made with different settings cannot be added:\n  {self.signature}\n  {other.signature}"

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from spaneval.align.axis import Pair, Placement
+from spaneval.align.axis import Placement
 from spaneval.align.feed import Feed
 from spaneval.core.arrays import Array, Bools, Floats, Ints, ranges, where
 from spaneval.core.block import GOLD, Block
@@ -43,6 +43,7 @@ class Extractor:
             self.table = beside
         self.forms = Forms(np.zeros(FORM_COUNT, np.intp)) if self.decodes else None
         self.spellings: dict[str, int] = {}  # in files: how many predicted spans had each spelling
+        self._lowest_positive, self._highest_negative = np.inf, -np.inf
         self._task = task
         self._labels = labels
         self._settings = settings
@@ -54,8 +55,8 @@ class Extractor:
         if self._named:
             self.table.update()
 
-    def spans(self, placement: Placement, kept: Ints | None, ruler: Pair | None = None) -> Spans:
-        """The spans of the `kept` positions, on the axis or, with a `ruler`, as that pair measures it."""
+    def spans(self, placement: Placement, kept: Ints | None) -> Spans:
+        """The spans of the `kept` positions, on the axis."""
         block = placement.block
         if self.decodes:
             spans = self._from_tags(placement, kept)
@@ -69,14 +70,13 @@ class Extractor:
         if self.side != GOLD and self._settings.threshold is not None:
             confident = _confident(spans, self._settings.threshold, block)
             if self._task == "labels":
-                positive = str(self._settings.positive)
-                spans.label = np.where(confident, self.table.number(positive), self.table.number(f"not {positive}"))
+                spans.label = self._decided(spans, confident, block)
             else:
                 spans = spans[confident]
         if placement.offsets is None:
             spans.first, spans.stop = spans.start, spans.end
             return spans
-        spans = _placed(spans, placement, ruler)
+        spans = _placed(spans, placement)
         blank = spans.start == spans.end
         if blank.any():
             spans.flat = False
@@ -133,6 +133,23 @@ class Extractor:
         self.table.check(names, block, kept)
         return Spans(first, stop, names, None if block.scores is None else block.scores[first], flat=True)
 
+    def _decided(self, items: Spans, confident: Bools, block: Block) -> Ints:
+        """The classes that a threshold gives. Scores that would not give the predictions are of something else."""
+        assert items.score is not None
+        name = str(self._settings.positive)
+        positive = self.table.number(name)
+        predicted = items.label == positive
+        self._lowest_positive = items.score.min(where=predicted, initial=self._lowest_positive)
+        self._highest_negative = items.score.max(where=~predicted, initial=self._highest_negative)
+        if self._highest_negative >= self._lowest_positive:
+            raise InputError(
+                f"no threshold on these scores gives the predictions: an item predicted {quoted(name)} scores "
+                f"{self._lowest_positive:g}, and one that is not scores {self._highest_negative:g}. Give each "
+                f"item's score for {quoted(name)}, not for the class that was predicted",
+                block.origin.name,
+            )
+        return np.where(confident, positive, self.table.number(f"not {name}"))
+
     def _labelled(self, spans: Spans) -> Spans:
         if self.side != GOLD and self._labels.fold_case:
             uses = np.bincount(spans.label)
@@ -179,17 +196,13 @@ def _confident(spans: Spans, threshold: float, block: Block) -> Bools:
     return scores >= threshold
 
 
-def _placed(spans: Spans, placement: Placement, ruler: Pair | None) -> Spans:
-    def extents(first: Ints, stop: Ints) -> tuple[Ints, Ints]:
-        start, end = placement.extents(first, stop)
-        return (start, end) if ruler is None else (ruler.measured(start), ruler.measured(end))
-
+def _placed(spans: Spans, placement: Placement) -> Spans:
     block, offsets = placement.block, placement.offsets
     each_token = block.spans is None and len(spans) == block.size
-    if each_token and offsets is not None and placement.warp is None and ruler is None:
+    if each_token and offsets is not None and placement.warp is None:
         start, end = offsets[:-1], offsets[1:]  # no copies, as words are many
     else:
-        start, end = extents(spans.start, spans.end)
+        start, end = placement.extents(spans.start, spans.end)
     shape: Array | None = None
     if spans.shape is not None:
         shape = spans.shape.copy()
@@ -197,7 +210,7 @@ def _placed(spans: Spans, placement: Placement, ruler: Pair | None) -> Spans:
             if isinstance(shape[span], tuple):
                 hole_starts, hole_ends = np.array(shape[span]).T + spans.start[span]
                 # A hole runs from where one fragment ends to where the next starts.
-                ends, starts = (extents(hole_ends, hole_ends)[0], extents(np.zeros_like(hole_starts), hole_starts)[1])
+                starts, ends = placement.ends(hole_starts), placement.starts(hole_ends)
                 holes = zip((starts - start[span]).tolist(), (ends - start[span]).tolist(), strict=True)
                 shape[span] = tuple(hole for hole in holes if hole[0] < hole[1]) or None
     return replace(spans, start=start, end=end, shape=shape, first=spans.start, stop=spans.end)

@@ -1,15 +1,12 @@
 """Overall counts under other ways of matching than the headline's."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-
-import numpy as np
 
 from spaneval.align.axis import Pair
-from spaneval.core.arrays import where
 from spaneval.core.counts import Counts
 from spaneval.core.settings import MATCHES, Settings
 from spaneval.core.spans import Spans
+from spaneval.count.lengths import measured
 from spaneval.match import match
 
 # SemEval 2013's modes: how spans match, and whether labels count.
@@ -31,20 +28,8 @@ def other_matches(
             yield f"semeval {name}", _overall(*((gold, pred) if labelled else unlabeled), mode, settings)
     for mode in MATCHES if every else ():
         unmeasured = mode == "coverage" and not settings.needs_lengths
-        sides = (_measured(gold, pair), _measured(pred, pair)) if unmeasured else (gold, pred)
-        yield f"match {mode}", _overall(*sides, mode, settings)
-
-
-def _measured(spans: Spans, pair: Pair) -> Spans:
-    """The spans in counts of gold's characters, as --match coverage would have placed them."""
-    start, shape = pair.measured(spans.start), None
-    if spans.shape is not None:
-        shape = spans.shape.copy()
-        for span in where(shape.astype(bool)).tolist():
-            if isinstance(shape[span], tuple):
-                holes = pair.measured(np.array(shape[span]) + spans.start[span]) - start[span]
-                shape[span] = tuple(map(tuple, holes.tolist()))
-    return replace(spans, start=start, end=pair.measured(spans.end), shape=shape)
+        ours, theirs = (measured(spans, pair).sorted_distinct() if unmeasured else spans for spans in (gold, pred))
+        yield f"match {mode}", _overall(ours, theirs, mode, settings)
 
 
 def _overall(gold: Spans, pred: Spans, mode: str, settings: Settings) -> Counts:

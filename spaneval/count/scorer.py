@@ -18,8 +18,9 @@ from spaneval.core.spans import Spans
 from spaneval.core.tally import Reading, Tally
 from spaneval.count.classes import as_items, confusions, weighed
 from spaneval.count.extract import Extractor
+from spaneval.count.lengths import measured, settle_ruler
 from spaneval.count.modes import other_matches
-from spaneval.count.tokens import agreeing_tags, first_unpaired, kept_positions
+from spaneval.count.tokens import Kept, agreeing_tags, first_unpaired, kept_positions
 from spaneval.count.vocabulary import items_of
 from spaneval.count.words import WordScores
 from spaneval.match import match
@@ -47,9 +48,7 @@ class Scorer:
         kept = kept_positions(pair, self.gold.table)
         if self._task == "labels":
             pair = as_items(pair, kept)
-        ruler = pair if self._settings.needs_lengths else None
-        gold_spans = self._each_once(self.gold.spans(pair.gold, kept[GOLD], ruler))
-        pred_spans = self._each_once(self.pred.spans(pair.pred, kept[PRED], ruler))
+        gold_spans, pred_spans = self._spans(pair, kept)
         gold_credit, pred_credit = self._match(pair, gold_spans, pred_spans)
         gold = Side(pair.gold.block, self.gold.table.names, gold_spans, gold_credit)
         pred = Side(pair.pred.block, self.pred.table.names, pred_spans, pred_credit)
@@ -87,6 +86,14 @@ class Scorer:
             spellings=self.pred.spellings if self._labels.fold_case else None,
             trail=None if self._kept is None else Trail(tuple(self._kept)),
         )
+
+    def _spans(self, pair: Pair, kept: Kept) -> tuple[Spans, Spans]:
+        gold, pred = self.gold.spans(pair.gold, kept[GOLD]), self.pred.spans(pair.pred, kept[PRED])
+        if self.needs_lengths:
+            settle_ruler(pair, gold, kept[GOLD])
+        if self._settings.needs_lengths:
+            gold, pred = measured(gold, pair), measured(pred, pair)
+        return self._each_once(gold), self._each_once(pred)
 
     def _each_once(self, spans: Spans) -> Spans:
         once = spans.sorted_distinct()

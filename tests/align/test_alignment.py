@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from spaneval import score_files, score_words
+from spaneval import score_files, score_tags, score_words
 from spaneval.align import characters
 from tests.support import codes, conll, counts, refusal
 
@@ -193,6 +193,8 @@ def test_an_unrelated_stretch_earns_nothing(score):
         ("on Tuesday Turku/B-L won", "on Turkuu/B-L won", (1, 0, 0), True),
         ("to Turku/B-L really fast", "to Turk/B-L fast", (1, 0, 0), True),
         ("see u/B-P you", "see you/B-P your", (1, 0, 0), True),
+        ("Kühn/B-P can", "[CLS] kuhn/B-P can [SEP]", (1, 0, 0), True),
+        ("to the Köln/B-L now", "to Koln/B-L now", (1, 0, 0), True),
         ("really Ana/B-P", "Ana/B-P left", (1, 0, 0), True),
         ("STRAßE/B-L ﬁn Zoe\u0308/B-P ３", "strasse/B-L fin Zoë/B-P 3", (2, 0, 0), False),
         ("ab😀/B-P x", "ab/B-P [UNK] x", (0, 1, 1), True),
@@ -236,9 +238,37 @@ def test_lengths_count_golds_characters_as_written(score):
     assert counts(score(gold, pred, match="coverage")) == (8, 1, 0)
 
 
+def test_what_a_prediction_adds_does_not_lengthen_a_gold_span(score):
+    gold = rows("in Lake/B-L Orta/I-L now")
+    assert counts(score(gold, rows("in Lake/B-L zzzzzz Orta/B-L now"), match="coverage")) == (8, 0, 0)
+    assert counts(score(gold, rows("in Lake zzzzzz/B-L Orta now"), match="coverage")) == (0, 0, 8)
+    assert counts(score(gold, rows("in Lake Orta now zzz/B-L"), match="coverage")) == (0, 3, 8)
+
+
+def test_skipped_tokens_have_no_length(score):
+    gold, pred = rows("Ana/B-P ##xx/X Bo/I-P c"), rows("Ana/B-P ##xx Bo c")
+    assert counts(score(gold, pred, skip="X", match="coverage")) == (3, 0, 2)
+    tags = ["B-P", "X", "X", "I-P"], ["B-P", "O", "O", "O"]
+    assert counts(score_tags(*tags, skip="X", match="overlap", min_overlap=0.5)) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("marks", [("[CLS]", "[SEP]"), ("", "!")])
+@pytest.mark.parametrize("lost", [0, 7, 19])
+def test_stray_tokens_do_not_hide_a_missing_sentence(marks, lost, score):
+    gold = corpus(random.Random(lost), 20)[0]
+    pred = [[(token, tag) for token, tag in [(marks[0], "O"), *s, (marks[1], "O")] if token] for s in gold]
+    assert codes(score(gold, pred)) == {"text-differs"}
+    assert "nothing opposite" in refusal(score, gold, pred[:lost] + pred[lost + 1 :])
+
+
+def test_a_sentence_that_was_rewritten_whole_is_not_missing(score):
+    gold = rows("look at this one/B-X | https:example.org/O | 😀 😀 😀 | and that one/B-X")
+    assert counts(score(gold, rows("look at this one/B-X url | [UNK] | and that one/B-X"))) == (2, 0, 0)
+
+
 def test_tags_alone_need_the_same_length_and_sentences(write):
     write("g", "a B-X\nb O\n\nc B-X\n")
-    assert refusal(score_files, "g", write("p", "B-X\nO\n")).startswith("g:4: p ends after 2 tags")
+    assert refusal(score_files, "g", write("p", "B-X\nO\n")).startswith("g:4: p ends after 2 tokens")
     assert refusal(score_files, "g", write("p", "B-X\n\nO\nB-X\n")).startswith("p:3: a sentence starts here")
     assert counts(score_files("g", write("p", "B-X\nO\nB-X\n"))) == (2, 0, 0)
 

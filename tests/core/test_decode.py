@@ -141,6 +141,7 @@ def test_swapping_sides_swaps_precision_and_recall(seed):
         ("B-creative-work-a B-creative-work-b", "B-creative-work-a B-creative-work-a", {}, (1, 1, 1), set()),
         ("PER-B PER-I O a.b-c-B", "PER-B O O a.b-c-B", {"suffix": True}, (1, 1, 1), set()),
         ("PER PER O LOC L", "B-PER I-PER O B-LOC O", {"scheme": ("io", "auto")}, (2, 0, 1), set()),
+        ("E_MAIL E_MAIL O", "E_MAIL O O", {"scheme": "io"}, (0, 1, 1), set()),
         ("B-LOC O B-ORG [SEP]", "B-LOC O O [SEP]", {"skip": ["[SEP]"]}, (1, 0, 1), set()),
         ("B-X X I-X O", "B-X O I-X O", {"skip": "X"}, (1, 0, 0), set()),
         ("B-X O", "B-X 0", {"label_map": {"0": "O"}}, (1, 0, 0), set()),
@@ -205,6 +206,14 @@ def test_files_overlook_the_letter_case_of_predictions(write):
     assert found(result) == {"PER": (1, 1, 1), "LOC": (1, 2, 1)}
     assert [(note.code, note.count) for note in result.notes] == [("label-case", 2)]
     assert counts(score_files("g", "p", exact_labels=True)) == (1, 2, 1)
+
+
+def test_map_reaches_a_predicted_label_in_another_letter_case(write):
+    write("g", "a B-PER\nb B-LOC\n"), write("p", "a B-per\nb B-loc\n")
+    assert found(score_files("g", "p", label_map={"LOC": "GPE"})) == {"PER": (1, 1, 1), "GPE": (1, 1, 1)}
+    assert found(score_files("g", "p", label_map={"LOC": "O"})) == {"PER": (1, 1, 1)}
+    assert found(score_files("g", "p", label_map={"loc": "LOC"})) == {"PER": (1, 1, 1), "LOC": (1, 1, 1)}
+    assert "Spell it as gold does" in refusal(score_files, "g", "p", label_map={"loc": "GPE"})
 
 
 def test_two_spellings_in_gold_are_refused_until_settled(write):

@@ -82,6 +82,9 @@ def test_a_positive_class_that_never_occurs_is_noted():
         ([1], [1], {"weights": [-1]}, "below 0"),
         ([1], [1], {"scores": [np.nan]}, "finite"),
         ([1], [1], {"scores": [0.5], "threshold": 0.5}, "--positive"),
+        ([1, 0], [1, 0], {"scores": [0.6, 0.9], "threshold": 0.5, "positive": 1}, "no threshold"),
+        ([1], [1], {"positive": 1, "ignore": 1}, "takes away"),
+        ([1], [1], {"positive": 1, "label_map": {1: 0}}, "takes away"),
         ([1], [1], {"match": "partial"}, "does not apply"),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from spaneval.align.axis import Intervals, Pair, Warp
 from spaneval.align.compared import Anchors, Compared
-from spaneval.align.edits.missing import slide_to_sentences
+from spaneval.align.edits.missing import lone_sentences, slide_to_sentences
 from spaneval.align.edits.stretches import differences
 from spaneval.align.edits.verdict import judge, not_surely_words
 from spaneval.core.arrays import Ints, offsets_of, ranges
@@ -26,10 +26,11 @@ def place_differences(
     if doubtful:
         raise not_surely_words(gold, pred, rows[0].tolist())
     in_gold, in_pred = rows[:, :2], rows[:, 2:]
-    slide_to_sentences(in_gold, in_pred, wordings[0].text, gold.sentences())
-    slide_to_sentences(in_pred, in_gold, wordings[1].text, pred.sentences())
+    slide_to_sentences(in_gold, in_pred, wordings[0].text, wordings[0].sentences)
+    slide_to_sentences(in_pred, in_gold, wordings[1].text, wordings[1].sentences)
     _widen(pair, Intervals(*in_gold.T.copy()), Intervals(*in_pred.T.copy()), gold.extras)
-    return judge(gold, pred, rows, unrelated, ended, allow_missing)
+    lone = lone_sentences(in_gold, in_pred, *wordings), lone_sentences(in_pred, in_gold, *wordings[::-1])
+    return judge(gold, pred, rows, lone, unrelated, ended, allow_missing)
 
 
 def _widen(pair: Pair, gold: Intervals, pred: Intervals, gold_extras: Ints) -> None:

@@ -5,38 +5,82 @@ pred   thesoldierwasslain..whenanotheravalanchehit
        [  an anchor  ]    [       an anchor      ]
 """
 
+import sys
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice, pairwise
 from typing import TypeAlias
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from spaneval.align.compared import RUN, Anchors
+from spaneval.align.compared import LOOKAHEAD, RUN, Anchors, Compared
+from spaneval.core.arrays import Ints
+from spaneval.core.text import as_string
 
 UNRELATED = 400  # a stretch longer than this on both sides, with no anchor, is not the same text
 WINDOW = 2048  # characters diffed at a time: time is the window's length times its differences
 _PROBE = 2 * RUN
 _CHECKED = 300
+_MOST_SENTENCES = 20_000  # paired at a time: memory grows with the square
 
 _Place: TypeAlias = tuple[str, int]
 
 
-def find_anchors(gold: str, pred: str, whole: tuple[bool, bool], reach: int) -> Anchors:
-    """`whole` says of each text that no more follows. A gap of more than `reach` characters is not crossed."""
+def find_anchors(gold: Compared, pred: Compared, whole: tuple[bool, bool], allow_missing: bool) -> Anchors:
+    """`whole` says of each text that no more follows."""
+    texts = as_string(gold.characters.codes), as_string(pred.characters.codes)
+    # Where many sentences are missing, the diff of a window has too little to go by, so whole ones are paired first.
+    sentences = _same_sentences(texts, gold.sentences(), pred.sentences()) if allow_missing else []
+    reach = sys.maxsize if allow_missing else LOOKAHEAD
     runs = [[0, 0, 0]]
+    for sentence in [*sentences, None]:
+        at_gold, at_pred = runs[-1][0] + runs[-1][2], runs[-1][1] + runs[-1][2]
+        gold_end, pred_end = sentence[:2] if sentence else map(len, texts)
+        between = texts[0][at_gold:gold_end], texts[1][at_pred:pred_end]
+        for in_gold, in_pred, length in _runs(*between, (True, True) if sentence else whole, reach):
+            _add(runs, [at_gold + in_gold, at_pred + in_pred, length])
+        if sentence:
+            _add(runs, sentence)
+    return Anchors.of(runs)
+
+
+def _add(runs: list[list[int]], run: list[int]) -> None:
+    last = runs[-1]
+    if run[:2] == [last[0] + last[2], last[1] + last[2]]:
+        last[2] += run[2]
+    else:
+        runs.append(run)
+
+
+def _same_sentences(texts: tuple[str, str], *bounds: Ints) -> list[list[int]]:
+    """The sentences that both sides have in the same order, unless they are so few that it may be chance."""
+    gold, pred = (
+        [(start, text[start:end]) for start, end in pairwise(own.tolist()) if end - start >= RUN]
+        for text, own in zip(texts, bounds, strict=True)
+    )
+    fewest = min(len(gold), len(pred))
+    numbers = dict(zip({text for _, text in gold} & {text for _, text in pred}, count()))
+    gold, pred = ([found for found in side if found[1] in numbers][:_MOST_SENTENCES] for side in (gold, pred))
+    edits = LCSseq.editops(*([numbers[text] for _, text in side] for side in (gold, pred)))
+    same = [
+        [gold[ours + step][0], pred[theirs + step][0], len(gold[ours + step][1])]
+        for ours, theirs, size in edits.as_matching_blocks()
+        for step in range(size)
+    ]
+    return same if 10 * len(same) >= min(fewest, _MOST_SENTENCES) else []
+
+
+def _runs(gold: str, pred: str, whole: tuple[bool, bool], reach: int) -> Iterator[list[int]]:
+    """A gap of more than `reach` characters is not crossed."""
+    at_gold = at_pred = 0
     while True:
-        last = runs[-1]
-        at_gold, at_pred = last[0] + last[2], last[1] + last[2]
         left = len(gold) - at_gold, len(pred) - at_pred
         if not min(left) or any(rest < WINDOW and not ends for rest, ends in zip(left, whole, strict=True)):
-            break
+            return
         found = _in_window(gold, pred, at_gold, at_pred) or _after_gap(gold, pred, at_gold, at_pred, reach)
         if not found:
-            break
-        if found[0][:2] == [at_gold, at_pred]:
-            last[2] += found.pop(0)[2]
-        runs += found
-    return Anchors.of(runs)
+            return
+        yield from found
+        at_gold, at_pred = found[-1][0] + found[-1][2], found[-1][1] + found[-1][2]
 
 
 def _in_window(gold: str, pred: str, at_gold: int, at_pred: int) -> list[list[int]]:

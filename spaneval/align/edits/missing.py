@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from spaneval.core.arrays import Ints, where
+from spaneval.align.compared import Wording
+from spaneval.core.arrays import Array, Ints, offsets_of, where
 
 
 def slide_to_sentences(own: Ints, other: Ints, text: str, sentences: Ints) -> None:
@@ -27,12 +28,30 @@ def slide_to_sentences(own: Ints, other: Ints, text: str, sentences: Ints) -> No
                 other[row] += start - old_start
 
 
-def lone_sentences(own: Ints, other: Ints, sentences: Ints) -> tuple[Ints, Ints]:
-    """The offset of each sentence with nothing opposite it, and the difference that it lies in."""
-    starts, ends = sentences[:-1], sentences[1:]
-    row = own[:, 0].searchsorted(starts, "right") - 1
-    own_length, other_length = np.diff(own[row]).ravel(), np.diff(other[row]).ravel()
-    # A dropped sentence can share a difference with a rewritten neighbour, which then is all that is opposite.
-    crowded_out = (own_length > ends - starts) & (2 * (own_length - other_length) >= ends - starts)
-    lone = where((row >= 0) & (ends <= own[row, 1]) & ((other_length == 0) | crowded_out))
+def lone_sentences(own: Ints, other: Ints, ours: Wording, theirs: Wording) -> tuple[Ints, Ints]:
+    """The offset of each sentence with nothing opposite it, and the first difference that it reaches into.
+
+    Stray words, such as the [SEP] of the sentence before, are nothing. So a sentence is also lone if little of
+    it is matched, fewer words stand opposite it, and these are not a sentence themselves.
+    """
+    starts, ends = ours.sentences[:-1], ours.sentences[1:]
+    row = own[:, 1].searchsorted(starts, "right").clip(max=len(own) - 1)
+    in_gap = (own[row, 0] <= starts) & (ends <= own[row, 1]) & (other[row, 0] == other[row, 1])
+
+    edges, opposite_edges = np.r_[0, own.ravel(), len(ours.text)], np.r_[0, other.ravel(), len(theirs.text)]
+    unmatched = np.diff(np.interp(ours.sentences, edges, offsets_of(own[:, 1] - own[:, 0]).repeat(2)))
+    opposite = np.interp(ours.sentences, edges, opposite_edges)
+    fewer_words = np.diff(theirs.bounds.searchsorted(opposite)) < np.diff(ours.bounds.searchsorted(ours.sentences))
+    # Within one difference there is no telling what stands opposite what, so all of it may.
+    reach = np.array([np.minimum(starts, own[row, 0]), np.maximum(ends, own[own[:, 0].searchsorted(ends) - 1, 1])])
+    middles = (theirs.sentences[:-1] + theirs.sentences[1:]) / 2
+    facing = np.interp(reach, edges, opposite_edges)
+    no_sentence = _within(middles, facing) == 0
+    too_few_words = _within(theirs.bounds, facing) < _within((starts + ends) / 2, reach)  # not one for each sentence
+    lone = where(in_gap | ((4 * unmatched >= 3 * (ends - starts)) & fewer_words & (no_sentence | too_few_words)))
     return starts[lone], row[lone]
+
+
+def _within(points: Array, extents: Array) -> Ints:
+    """How many of the points lie in each extent, given as a row of starts and a row of ends."""
+    return np.diff(points.searchsorted(extents), axis=0).ravel()

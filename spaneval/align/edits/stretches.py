@@ -12,7 +12,8 @@ from operator import ne
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from rapidfuzz.distance import LCSseq, Postfix, Prefix
+from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
+from rapidfuzz.process import extractOne
 
 from spaneval.align.compared import Anchors, Wording
 from spaneval.align.edits.anchors import UNRELATED
@@ -22,6 +23,7 @@ from spaneval.core.arrays import Ints, index_in, ranges, where
 Extents: TypeAlias = tuple[int, int, int, int]
 
 _SHORTEST_MATCH = 3  # characters; shorter matches inside different words are chance
+_MUCH_THE_SAME = 2 / 3  # the share of two words' characters that they have in common
 _MOST_COMPARISONS = 1_000_000
 
 
@@ -127,7 +129,14 @@ def _by_words(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]
         for rest in _around(matches, stretch):
             yield from _by_words(gold, pred, rest)
     else:
-        yield from _merged(_by_characters(gold, pred, stretch))
+        runs = _long_runs(gold, pred, stretch)
+        likeness, ours, theirs = _most_alike(gold_words, pred_words)
+        if likeness > _matched(runs):  # a word that was respelled, beside one that was dropped or added
+            pair = gold_bounds[ours], gold_bounds[ours + 1], pred_bounds[theirs], pred_bounds[theirs + 1]
+            for rest in sorted([pair, *_around([pair], stretch)]):
+                yield from _by_words(gold, pred, rest)
+        else:
+            yield from _merged(edge for rest in _around(runs, stretch) for edge in _with_word_edges(gold, pred, rest))
 
 
 def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[Extents]:
@@ -158,8 +167,17 @@ def _likeness(gold: str, pred: str) -> int:
     return shared if 4 * shared >= len(gold) + len(pred) else 0
 
 
-def _by_characters(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]:
-    """A stretch with no word in common. Longest matches go first, as they are the least likely to be chance."""
+def _most_alike(gold: list[str], pred: list[str]) -> tuple[int, int, int]:
+    """The likeness of the two words that are much the same, if there are any, and which they are."""
+    found = (0, 0, 0)
+    for theirs, word in enumerate(pred if len(gold) * len(pred) <= _MOST_COMPARISONS // 100 else ()):
+        if best := extractOne(word, gold, scorer=Indel.normalized_similarity, score_cutoff=_MUCH_THE_SAME):
+            found = max(found, (_likeness(best[0], word), best[2], theirs))
+    return found
+
+
+def _long_runs(gold: _Words, pred: _Words, stretch: Extents) -> list[Extents]:
+    """Equal characters in a stretch with no word in common. The longest are taken first."""
     gold_start, gold_end, pred_start, pred_end = stretch
     matches: list[Extents] = []
     if (gold_end - gold_start) * (pred_end - pred_start) <= _MOST_COMPARISONS:
@@ -168,8 +186,7 @@ def _by_characters(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Ext
             match = (gold_start + ours, gold_start + ours + size, pred_start + theirs, pred_start + theirs + size)
             if size >= _SHORTEST_MATCH or len(gold.between(*match[:2])) > 1 or len(pred.between(*match[2:])) > 1:
                 matches.append(match)
-    for rest in _around(matches, stretch):
-        yield from _with_word_edges(gold, pred, rest)
+    return matches
 
 
 def _with_word_edges(gold: _Words, pred: _Words, rest: Extents) -> Iterator[Extents]:

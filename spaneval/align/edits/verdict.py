@@ -6,7 +6,6 @@ import numpy as np
 
 from spaneval.align.compared import Compared
 from spaneval.align.edits.anchors import UNRELATED
-from spaneval.align.edits.missing import lone_sentences
 from spaneval.align.edits.stretches import Extents
 from spaneval.core.arrays import Ints
 from spaneval.core.errors import InputError
@@ -16,11 +15,16 @@ _WAY_OUT = "Check that both sides hold the same text in the same order. To score
 
 
 def judge(
-    gold: Compared, pred: Compared, rows: Ints, unrelated: list[Extents], ended: bool, allow_missing: bool
+    gold: Compared,
+    pred: Compared,
+    rows: Ints,
+    lone: Sequence[tuple[Ints, Ints]],
+    unrelated: list[Extents],
+    ended: bool,
+    allow_missing: bool,
 ) -> Remarks:
-    """`rows` are the differences of a stretch; `ended` says that a side ends with it."""
+    """`rows` are the differences of a stretch, and `lone` each side's `lone_sentences`."""
     sides = (gold, rows[:, :2], rows[:, 2:]), (pred, rows[:, 2:], rows[:, :2])
-    lone = [lone_sentences(own, other, side.sentences()) for side, own, other in sides]
     gold_lengths, pred_lengths = np.diff(rows)[:, ::2].T
     long_gap = (np.minimum(gold_lengths, pred_lengths) == 0) & (gold_lengths + pred_lengths > UNRELATED)
     # Two signs that need no sentence breaks: unrelated text, and much text after the other side's end.
