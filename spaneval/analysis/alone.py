@@ -36,7 +36,7 @@ def request_alone(path: Path, settings: Settings, closing: ExitStack) -> Request
     for name in (name for name in settings.given if OPTIONS[name].form == "sided"):
         first, second = getattr(settings, name)
         if second not in (first, getattr(defaults, name)[PRED]):
-            raise InputError(f"one file has one {flag(name)}, not two")
+            raise InputError(f"one file has one {flag(name)}, not two; give one value")
     return Request(InputFile(path, settings.encoding[GOLD], closing), settings, (GOLD,), scores=True)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spaneval.analysis.grouping import BOTH, LABEL, MISSED, SPURIOUS, fell_short
-from spaneval.analysis.listing import Stretch
+from spaneval.analysis.listing import GroupedStretch
 from spaneval.analysis.wording import shapes_of
 from spaneval.core.arrays import Array, Ints, where
 from spaneval.core.block import GOLD, PRED
@@ -48,7 +48,7 @@ class Lengths(NamedTuple):
     recall: float
 
 
-def confusion_of(stretches: Iterable[Stretch], labels: list[str]) -> Confusion:
+def confusion_of(stretches: Iterable[GroupedStretch], labels: list[str]) -> Confusion:
     size = len(labels) + 2
     totals: Counter[int] = Counter()
     for stretch in stretches:
@@ -65,7 +65,7 @@ def _unlike(labels: list[str], name: str) -> str:
     return _unlike(labels, name) if name in labels else name
 
 
-def _cells(stretch: Stretch, labels: int) -> Iterator[tuple[Ints, Ints, Array | None]]:
+def _cells(stretch: GroupedStretch, labels: int) -> Iterator[tuple[Ints, Ints, Array | None]]:
     """Rows, columns and what each counts for."""
     gold, pred, kind = stretch.matched.gold, stretch.matched.pred, stretch.groups.kind
     in_gold, in_pred = stretch.groups.members
@@ -89,7 +89,7 @@ def _worth(side: Side, chosen: Ints) -> Array | None:
     return None if side.credit.worth is None else side.credit.worth[chosen]
 
 
-def recall_by_length(stretches: Iterable[Stretch], task: str) -> list[Lengths]:
+def recall_by_length(stretches: Iterable[GroupedStretch], task: str) -> list[Lengths]:
     """Nothing for the tasks whose items have no length."""
     totals: dict[str, Array] = {}
     for stretch in stretches if task in ("spans", "words") else ():

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from spaneval.analysis.sweep import Point, Sweep, Wanted
-from spaneval.core.arrays import Array, Floats, Ints, index_in, offsets_of
-from spaneval.core.errors import InputError, quoted
+from spaneval.core.arrays import Array, Floats, Ints, index_in, offsets_of, where
+from spaneval.core.block import PRED
+from spaneval.core.errors import InputError, listed, quoted
 from spaneval.core.matched import Credit, Matched, Side
 from spaneval.core.notes import Note
 from spaneval.core.summary import Summary
@@ -20,14 +21,14 @@ from spaneval.core.tally import Tally
 from spaneval.match import gains
 
 _IN_SAMPLE = (
-    "thresholds are in-sample: they were chosen on the data that they are scored on, which flatters them. "
-    "Choose one on development data, then score the test data with --threshold"
+    "Thresholds are in-sample: chosen on the data that scores them, which flatters them. "
+    "Choose one on development data, then score the test data with --threshold."
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    summary: Summary  # with every prediction kept
+    summary: Summary  # at the lowest threshold
     overall: Sweep
     _labels: dict[str, Sweep]
 
@@ -142,13 +143,15 @@ def _of_spans(summary: Summary, wanted: Wanted) -> tuple[Sweep, dict[str, Sweep]
 def _of_positive_class(summary: Summary, wanted: Wanted) -> tuple[Sweep, dict[str, Sweep]]:
     """Every item is a prediction of the positive class, at a low enough threshold."""
     assert summary.positive is not None
+    lowest = summary.tally.settings.threshold
     positive, parts = list(summary.labels).index(summary.positive), []
     for stretch, score, label in _stretches(summary):
         gold, pred = stretch.gold.spans, stretch.pred.spans
         right = index_in(gold.start[label.take(gold.label) == positive], pred.start) >= 0
         worth = stretch.pred.credit.worth
         credit = Credit(right if worth is None else right * worth, worth)
-        parts.append(_Predictions.of(score, pred.label, credit))
+        items = _Predictions.of(score, pred.label, credit)
+        parts.append(items if lowest is None else items.taken(where(score >= lowest)))
     counts = summary.overall
     negatives = counts.fp + (summary.tn or 0)
     sweep = _Predictions.ranked(parts).sweep(counts.gold, wanted, summary.tally.settings.beta, negatives)
@@ -171,10 +174,12 @@ def _stretches(summary: Summary) -> Iterator[tuple[Matched, Floats, Ints]]:
 
 def _obstacle(summary: Summary) -> InputError | None:
     """Why there is no curve, if there is none."""
-    name = summary.tally.readings[1].name
+    name = summary.tally.readings[PRED].name
     stretches = [(stretch.pred, score) for stretch, score, _ in _stretches(summary)]
+    if (lowest := summary.tally.settings.threshold) is not None and not summary.overall.pred:
+        return InputError(f"no prediction scores {lowest} or more, so there is no curve; lower --threshold", name)
     if not stretches:
-        return InputError("there are no predictions, so no confidence scores to draw a curve from", name)
+        return InputError("there are no predictions, so no confidence scores for a curve; check this file", name)
     if all(np.isnan(score).all() for _, score in stretches):
         return InputError(
             'a curve needs confidence scores, and the predictions have none. Give each span a "score", '
@@ -195,7 +200,10 @@ def _obstacle_to_classes(summary: Summary) -> InputError | None:
     if settings.only or settings.ignore:
         return InputError("a curve of labels needs every item, whatever was predicted; drop --only and --ignore")
     if summary.positive not in summary.labels:
-        return InputError(f"--positive is {quoted(summary.positive)}, and neither side has that class")
+        known = listed(map(quoted, summary.labels))
+        return InputError(
+            f"--positive is {quoted(summary.positive)}, and neither side has that class; they have {known}"
+        )
     positive = list(summary.labels).index(summary.positive)
     lowest, highest = (np.inf, ""), (-np.inf, "")  # of the items predicted positive, and of the others
     for stretch, score, label in _stretches(summary):

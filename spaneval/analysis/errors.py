@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,8 @@ import numpy as np
 
 from spaneval.analysis.breakdown import Confusion, Lengths, confusion_of, recall_by_length
 from spaneval.analysis.grouping import KINDS, TEXT, group
-from spaneval.analysis.listing import Error, Stretch, listed, phrases, places_in
+from spaneval.analysis.listing import Error, GroupedStretch, listed, phrases, places_in
+from spaneval.analysis.units import sentence_name
 from spaneval.core.arrays import Bools, Ints, where
 from spaneval.core.block import GOLD, PRED, Block
 from spaneval.core.errors import InputError, quoted
@@ -43,7 +44,7 @@ def check_request(settings: Settings, kinds: Iterable[str] = (), top: int | None
 
 
 class Diagnosis:
-    """Kinds and labels choose the errors that are counted and listed. Confusion and recall are of the whole."""
+    """Kinds, labels and a positive class choose the errors. Confusion and recall are of the whole."""
 
     def __init__(self, summary: Summary, kinds: tuple[str, ...] = (), labels: tuple[str, ...] = ()) -> None:
         check_request(summary.tally.settings, kinds)
@@ -55,7 +56,7 @@ class Diagnosis:
         self.only_kinds = kinds
         self.only_labels = tuple(map(self._spelled, labels))
         self._whole = list(self._stretches())
-        chosen = map(self._chosen, self._whole) if kinds or labels else self._whole
+        chosen = map(self._chosen, self._whole) if kinds or labels or summary.positive is not None else self._whole
         self._stretches_with_errors = [stretch for stretch in chosen if len(stretch.groups.kind)]
 
     @cached_property
@@ -93,7 +94,7 @@ class Diagnosis:
                 return
             size = len(stretch.groups.kind)
             shown = replace(stretch, groups=stretch.groups.only(np.arange(wanted))) if wanted < size else stretch
-            yield from listed(shown, self.names, _unit(self.summary))
+            yield from listed(shown, self.names, sentence_name(self.summary.tally))
             wanted -= size
 
     def _number(self, label: str) -> int:
@@ -105,7 +106,7 @@ class Diagnosis:
             raise InputError(f"neither side has the label in --label {quoted(label)}; the labels are {known}")
         return self.names[self._number(label)]
 
-    def _stretches(self) -> Iterator[Stretch]:
+    def _stretches(self) -> Iterator[GroupedStretch]:
         trail = self.summary.tally.trail
         assert trail is not None
         numbered: dict[int, Ints] = {}  # the stretches of one run share their list of labels
@@ -113,31 +114,24 @@ class Diagnosis:
         for matched in trail:
             if id(matched.labels) not in numbered:
                 numbered[id(matched.labels)] = np.array(list(map(self._number, matched.labels)), np.intp)
-            yield Stretch(matched, group(matched), numbered[id(matched.labels)], sentences, leads)
+            yield GroupedStretch(matched, group(matched), numbered[id(matched.labels)], sentences, leads)
             sentences += len(matched.sentences)
             leads = _lead_after(matched.gold.block, leads[GOLD]), _lead_after(matched.pred.block, leads[PRED])
 
-    def _chosen(self, stretch: Stretch) -> Stretch:
+    def _chosen(self, stretch: GroupedStretch) -> GroupedStretch:
         chosen = np.array([kind in (self.only_kinds or KINDS) for kind in KINDS])[stretch.groups.kind]
         if self.only_labels:
-            chosen &= self._with_label(stretch)
+            chosen &= self._with_label(stretch, self.only_labels)
+        if self.summary.positive is not None:  # other classes' confusions are no false positives or negatives
+            chosen &= self._with_label(stretch, [self.summary.positive])
         return replace(stretch, groups=stretch.groups.only(where(chosen)))
 
-    def _with_label(self, stretch: Stretch) -> Bools:
-        wanted = np.isin(stretch.labels, list(map(self._number, self.only_labels)))
+    def _with_label(self, stretch: GroupedStretch, labels: Collection[str]) -> Bools:
+        wanted = np.isin(stretch.labels, [number for number, name in enumerate(self.names) if name in labels])
         found = np.zeros(len(stretch.groups.kind), bool)
         for side, members in enumerate(stretch.groups.members):
             found[members.owners()[wanted[stretch.spans(side).label]]] = True
         return found
-
-
-def _unit(summary: Summary) -> str:
-    gold = summary.tally.readings[GOLD]
-    if summary.task == "sets":
-        return "set"
-    if summary.task == "labels" and gold.sentences == gold.tokens:
-        return "item"
-    return "record" if gold.tokens is None else "sentence"
 
 
 def _lead_after(block: Block, lead: int) -> int:

@@ -79,7 +79,7 @@ class Error(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class GroupedStretch:
     """A stretch of the input, with what it takes to name its errors as parts of the whole."""
 
     matched: Matched
@@ -97,12 +97,12 @@ class Stretch:
 
     def wordings(self) -> tuple[Wording | None, Wording | None]:
         """A side with no text pairs by position, and so has the other's."""
-        gold, pred = self.block(GOLD).text, self.block(PRED).text
-        if gold is not None and pred is not None and gold is not pred:
-            return Wording.of(gold), Wording.of(pred)
-        text = pred if gold is None else gold
-        wording = None if text is None else Wording.of(text)
-        return wording, wording
+        gold, pred = self.block(GOLD), self.block(PRED)
+        in_gold = None if gold.text is None else Wording.of(gold.text, gold.sentences)
+        if pred.text is None or pred.text is gold.text:
+            return in_gold, in_gold
+        in_pred = Wording.of(pred.text, pred.sentences)
+        return in_gold or in_pred, in_pred
 
 
 def places_in(block: Block, positions: Ints) -> Ints:
@@ -113,7 +113,7 @@ def places_in(block: Block, positions: Ints) -> Ints:
     return np.append(0, np.cumsum(text.ends - text.starts))[positions]
 
 
-def listed(stretch: Stretch, labels: list[str], unit: str) -> Iterator[Error]:
+def listed(stretch: GroupedStretch, labels: list[str], unit: str) -> Iterator[Error]:
     groups, wordings = stretch.groups, stretch.wordings()
     sides = [
         _by_error(_described(stretch, side, wordings[side], labels), groups.members[side]) for side in (GOLD, PRED)
@@ -124,7 +124,7 @@ def listed(stretch: Stretch, labels: list[str], unit: str) -> Iterator[Error]:
     return map(Error, kinds, *sides, sentences.tolist(), repeat(unit), zip(*contexts, strict=True))
 
 
-def phrases(stretch: Stretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
+def phrases(stretch: GroupedStretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
     """Each error as its kind, gold's (text, label) pairs and the prediction's. Repeats of an error are equal."""
     sides = []
     for side, wording in enumerate(stretch.wordings()):
@@ -139,11 +139,11 @@ def _by_error(values: list[Any], members: Members) -> list[tuple[Any, ...]]:
     return [held[start:end] for start, end in pairwise(members.offsets.tolist())]
 
 
-def _labels(stretch: Stretch, spans: Spans, labels: list[str]) -> Iterator[str]:
+def _labels(stretch: GroupedStretch, spans: Spans, labels: list[str]) -> Iterator[str]:
     return map(labels.__getitem__, stretch.labels[spans.label].tolist())
 
 
-def _described(stretch: Stretch, side: int, wording: Wording | None, labels: list[str]) -> list[Span]:
+def _described(stretch: GroupedStretch, side: int, wording: Wording | None, labels: list[str]) -> list[Span]:
     spans, block, seen = stretch.spans(side), stretch.block(side), stretch.matched.seen
     unknown = [None] * len(spans)
     places = [block.origin.locate(line) if line else (None, None) for line in _lines(spans, block).tolist()]
@@ -165,7 +165,7 @@ def _lines(spans: Spans, block: Block) -> Ints:
     return lines if spans.line is None else np.where(spans.line > 0, spans.line, lines)
 
 
-def _contexts(stretch: Stretch, side: int, wording: Wording | None) -> list[Context | None]:
+def _contexts(stretch: GroupedStretch, side: int, wording: Wording | None) -> list[Context | None]:
     members = stretch.groups.members[side]
     contexts: list[Context | None] = [None] * len(stretch.groups.kind)
     if wording is None or not len(members.spans):

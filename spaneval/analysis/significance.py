@@ -29,12 +29,11 @@ class System:
     summary: Summary = field(repr=False, compare=False)  # its scores and notes, without the spans
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "overall": self.summary.to_dict()["overall"],
-            "ci": list(self.ci),
-            "notes": list(map(asdict, self.summary.notes)),
+        scores = self.summary.to_dict()
+        more: dict[str, Any] = {
+            name: scores[name] for name in ("iv", "oov", "oov_rate", "semeval", "notes") if name in scores
         }
+        return {"name": self.name, "overall": scores["overall"], "ci": list(self.ci), **more}
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +142,9 @@ def _checked_names(summaries: Sequence[Summary], given: Sequence[str] | None) ->
             way_out = "write compare(*results)" if isinstance(summary, list | tuple) else "score each system first"
             raise InputError(f"compare takes results, one an argument, not {quoted(summary)}; {way_out}")
         if summary.tally.trail is None:
-            raise InputError("this result holds totals only, and resampling needs the counts of each sentence")
+            raise InputError(
+                "this result holds totals only, and resampling needs each sentence; score it with score_tags"
+            )
     if given is not None and (isinstance(given, str) or len(given) != len(summaries)):
         raise InputError(f"names takes a list of {counted(len(summaries), 'name')}, not {quoted(given)}")
     names = _default_names(summaries) if given is None else list(map(str, given))

@@ -80,7 +80,7 @@ class Survey:
 def survey(path: Path, settings: Settings, top: int) -> Survey:
     """`top` is how many ill-formed spans to list."""
     if top < 0:
-        raise InputError(f"--top takes a number from 0 up, not {top}")
+        raise InputError(f"--top takes a number of faults, 0 or more, not {top}")
     with ExitStack() as closing:
         alone = Alone(read_alone(request_alone(path, settings, closing)), settings)
         samples, documents = _Samples(alone, top), 0

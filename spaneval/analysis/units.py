@@ -30,7 +30,7 @@ def units_of(tallies: Sequence[Tally]) -> Units:
     documents = np.unique(np.concatenate([_document_starts(tally) for tally in tallies]))
     if len(documents):
         return Units("document", np.add.reduceat(counts, documents, axis=2))
-    return Units(_sentence_name(tallies[0]), counts)
+    return Units(sentence_name(tallies[0]), counts)
 
 
 def numbered(tally: Tally) -> Iterator[tuple[int, Matched]]:
@@ -81,7 +81,8 @@ def _document_starts(tally: Tally) -> Ints:
     return starts[starts < tally.readings[GOLD].sentences]
 
 
-def _sentence_name(tally: Tally) -> str:
+def sentence_name(tally: Tally) -> str:
+    """What users call one of gold's sentences."""
     reading = tally.readings[GOLD]
     if tally.task == "sets":
         return "set"

@@ -42,11 +42,11 @@ class Wording(NamedTuple):
     ends: Ints
 
     @classmethod
-    def of(cls, text: Text) -> Wording:
+    def of(cls, text: Text, sentences: Ints) -> Wording:
         codes, offsets = _as_code_points(text)
         if text.running or not len(codes):
             return cls(as_string(codes), offsets, offsets[1:])
-        spaced = _spaced(codes, offsets)
+        spaced = _spaced(codes, offsets, sentences)
         starts = offsets + offsets_of(spaced)
         ends = starts[1:] - spaced
         is_text = np.ones(starts[-1], bool)
@@ -108,12 +108,15 @@ def _as_code_points(text: Text) -> tuple[Array, Ints]:
     return units, offsets
 
 
-def _spaced(codes: Array, offsets: Ints) -> Bools:
-    """Which tokens a space follows."""
+def _spaced(codes: Array, offsets: Ints, sentences: Ints) -> Bools:
+    """Which tokens a space follows. Each sentence is judged alone, so where blocks are cut changes nothing."""
     spaced = np.ones(len(offsets) - 1, bool)
     if codes.itemsize == 1:
         return spaced
     before, after = (_UNSPACED.take(codes.take(offsets[1:] - back, mode="clip"), mode="clip") for back in (1, 0))
-    if before.any() and np.mean(np.diff(offsets) == 1) > _MOSTLY:
-        return ~spaced  # a character a token: digits and Latin letters among them were not spaced either
-    return ~(before | after)
+    openings = np.union1d(0, sentences[sentences < len(spaced)])
+    sizes = np.diff(openings, append=len(spaced))
+    single = np.add.reduceat(np.diff(offsets) == 1, openings, dtype=np.intp)
+    # With a character a token, digits and Latin letters among the others were not spaced either.
+    by_character = np.logical_or.reduceat(before, openings) & (single > _MOSTLY * sizes)
+    return ~(before | after | np.repeat(by_character, sizes))

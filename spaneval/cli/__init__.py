@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
@@ -12,11 +13,25 @@ def main() -> None:
     gc.set_threshold(200_000)  # imports and parsed records make many objects, and no garbage in cycles
     if hasattr(signal, "SIGPIPE"):  # end quietly when the reader has gone, as in `| head`
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    _replace_closed_streams()
     try:
         from spaneval.cli.app import run
 
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # what could not be written was refused; Python would try again, and exit with 120
+            stream.close()
     gc.freeze()  # or Python would search every module for garbage on its way out
     sys.exit(status)
+
+
+def _replace_closed_streams() -> None:
+    """Python has None for a stream that was closed, as by `<&-`. Make using one fail as any bad file does."""
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY), "r")
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

@@ -1,5 +1,7 @@
 """The subcommands. Each is a module with `command` and `EXAMPLES`, which is loaded only if it runs."""
 
+import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
@@ -30,6 +32,22 @@ def _spaneval(
 
 def run(arguments: list[str]) -> int:
     """Run a command line and give its exit status."""
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        problem = str(error)
+    except OSError as error:  # a named file that fails is an InputError
+        problem = f"cannot write the output: {error.strerror or error}. Send it somewhere else, or make room"
+    except MemoryError:
+        problem = "out of memory. `spaneval score` without --ci needs the least; or split the input into parts"
+    with suppress(OSError):
+        complain(problem)
+    return REFUSED
+
+
+def _run(arguments: list[str]) -> int:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -42,9 +60,6 @@ def run(arguments: list[str]) -> int:
         app.command(name, epilog=module.EXAMPLES)(module.command)
     try:
         app(arguments, prog_name="spaneval")
-    except InputError as error:
-        complain(str(error))
-        return REFUSED
     except SystemExit as exit_:
         return int(exit_.code or 0)
     return 0

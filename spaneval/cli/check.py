@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from spaneval.analysis.survey import survey
-from spaneval.cli.options import OUTPUT, Json, with_settings
+from spaneval.cli.options import OUTPUT, READING, Json, with_settings
 from spaneval.cli.output import write_document, write_json
-from spaneval.core.settings import OPTIONS, Settings
+from spaneval.core.settings import Settings
 from spaneval.render.survey import survey_report
 
 EXAMPLES = """Examples:
@@ -16,10 +16,8 @@ spaneval check train.conll
 
 spaneval check pred.conll --scheme iob2 --json"""
 
-_READING = {name for name, option in OPTIONS.items() if option.group == "Reading"}
 
-
-@with_settings(*OPTIONS.keys() - _READING - {"scheme", "suffix", "skip", "label_map", "exact_labels"})
+@with_settings([*READING, "scheme", "suffix", "skip", "label_map", "exact_labels"], one_file=True)
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="In any format; - for standard input.")],
     *,

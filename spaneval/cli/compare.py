@@ -6,14 +6,12 @@ import typer
 
 from spaneval.analysis.significance import Significance
 from spaneval.cli.options import Gold, Json, TableForm, with_settings
-from spaneval.cli.output import progress_bar, write_result
+from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.resampling import Resamples, Seed, resampling
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
 from spaneval.render.comparison import comparison_report, comparison_table
-
-__all__ = ["EXAMPLES", "Resamples", "Seed", "command"]
 
 EXAMPLES = """Examples:
 
@@ -22,7 +20,7 @@ spaneval compare gold.conll baseline.conll new.conll
 spaneval compare gold.conll run1.conll run2.conll run3.conll --table latex"""
 
 
-@with_settings("semeval", "vocab")
+@with_settings()
 def command(
     gold: Gold,
     preds: Annotated[
@@ -37,10 +35,8 @@ def command(
     seed: Seed = None,
 ) -> None:
     """Whether one system is really better: intervals and paired tests."""
-    draws = resampling(resamples, seed)
+    form, draws = chosen_form(as_json, table), resampling(resamples, seed)
     with progress_bar() as progress:
         tallies = run_files(gold, preds, settings, progress=progress)
     compared = Significance.of(list(map(Summary, tallies)), *draws)
-    write_result(
-        as_json, table, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared)
-    )
+    write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))

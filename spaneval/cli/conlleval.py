@@ -50,4 +50,4 @@ def command(
     if notes:
         complain("\n".join([*notes, "These options belong to `spaneval score`."]))
     if not summary.tally.readings[GOLD].tokens:
-        complain("the input has no tokens")
+        complain("the input has no tokens; check that the step before this one wrote any")

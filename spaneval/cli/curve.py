@@ -7,12 +7,12 @@ import typer
 
 from spaneval.analysis.curves import Curves, wanted_of
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
-from spaneval.cli.output import progress_bar, write_result
+from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.saving import saving
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
-from spaneval.render.curves import curve_report, curve_table, points_table
+from spaneval.render.curves import curve_report, curve_table
 from spaneval.render.plot import form_of, write_plot
 
 EXAMPLES = """Examples:
@@ -24,9 +24,10 @@ spaneval curve gold.conll pred.jsonl --precision 0.95 --plot curve.pdf
 spaneval curve sheet.csv --task labels --positive spam --table csv"""
 
 _TARGET = "Target"
+_AT_ONE_THRESHOLD = "describes one threshold, and a curve has many. Choose one, then run `spaneval score --threshold T`"
 
 
-@with_settings("threshold", "semeval", "vocab")
+@with_settings(refused=dict.fromkeys(("semeval", "vocab"), _AT_ONE_THRESHOLD))
 def command(
     gold: Gold,
     pred: Pred = None,
@@ -48,12 +49,11 @@ def command(
     ] = None,
 ) -> None:
     """Precision against recall at every confidence threshold."""
-    wanted = wanted_of(precision, recall)
+    form, wanted = chosen_form(as_json, table), wanted_of(precision, recall)
     with ExitStack() as closing:
         image = None if plot is None else (form_of(plot), closing.enter_context(saving(plot, (gold, pred))))
         with progress_bar() as progress:
             curves = Curves.of(Summary(run_files(gold, [pred], settings, progress=progress)[0]), *wanted)
         if image:
             write_plot(curves, *image)
-    main_table = points_table if table == "csv" else curve_table
-    write_result(as_json, table, curves.to_dict, lambda: curve_report(curves), lambda: main_table(curves))
+    write_result(form, curves.to_dict, lambda: curve_report(curves), lambda: curve_table(curves, form))

@@ -6,8 +6,8 @@ import typer
 
 from spaneval.analysis.errors import Diagnosis, check_request
 from spaneval.analysis.grouping import KINDS
-from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
-from spaneval.cli.output import progress_bar, write_result
+from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, refuse_given, with_settings
+from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
@@ -22,8 +22,10 @@ spaneval errors gold.conll pred.conll --kind missed --label PER --top 50
 
 spaneval errors gold.conll pred.conll --table csv > errors.csv"""
 
+_NOT_IN_A_TABLE = "adds scores, and this table lists errors. Drop --table, or use `spaneval score --table`"
 
-@with_settings("semeval", "beta")
+
+@with_settings()
 def command(
     gold: Gold,
     pred: Pred = None,
@@ -56,9 +58,12 @@ def command(
     table: TableForm = None,
 ) -> None:
     """What went wrong, and where."""
+    form = chosen_form(as_json, table)
+    if table:
+        refuse_given(settings, dict.fromkeys(("semeval", "beta"), _NOT_IN_A_TABLE))
     check_request(settings, kind or (), top)
     with progress_bar() as progress:
         summary = Summary(run_files(gold, [pred], settings, progress=progress)[0])
     diagnosis = Diagnosis(summary, tuple(kind or ()), tuple(label or ()))
     errors = Errors(diagnosis, top)
-    write_result(as_json, table, errors.to_dict, lambda: error_report(diagnosis, top), lambda: error_table(errors))
+    write_result(form, errors.to_dict, lambda: error_report(diagnosis, top), lambda: error_table(diagnosis, top))

@@ -1,12 +1,13 @@
 """The arguments and options that several commands share. The scoring options come from `Settings`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import typer
 
+from spaneval.core.errors import InputError
 from spaneval.core.settings import LIBRARY_ONLY, OPTIONS, Form, Settings, flag
 
 OUTPUT = "Output"
@@ -24,20 +25,40 @@ TableForm = Annotated[
     typer.Option("--table", metavar="FORM", help="Print a table: markdown, latex or csv.", rich_help_panel=OUTPUT),
 ]
 
+SCORING = tuple(name for name, option in OPTIONS.items() if option.group != LIBRARY_ONLY)
+READING = tuple(name for name, option in OPTIONS.items() if option.group == "Reading")
+
+_Command: TypeAlias = Callable[..., None]
 _TYPES: dict[Form, Any] = {"switch": bool, "number": float | None, "list": list[str] | None, "map": list[str] | None}
+_HELP_FOR_ONE_FILE = {
+    "task": "What the file holds.",
+    "format": "The file's format.",
+    "skip": "Drop the positions that have this tag.",
+    "only": "Keep only this label.",
+    "ignore": "Leave this label out.",
+    "label_map": "Rename a label, or map a whole tag to O.",
+}
 
 
-def with_settings(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the scoring options, but for those named. It gets them as its `settings` parameter."""
-    names = [name for name, option in OPTIONS.items() if name not in without and option.group != LIBRARY_ONLY]
+def with_settings(
+    names: Iterable[str] = SCORING, *, one_file: bool = False, refused: Mapping[str, str] | None = None
+) -> Callable[[_Command], _Command]:
+    """Give a command these options, in place of its `settings` parameter, through which it gets them.
 
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+    `refused` says why some of them can have no effect in this command. The help leaves those out.
+    """
+    reasons = refused or {}
+    options = [_parameter(name, one_file, hidden=name in reasons) for name in names]
+
+    def decorate(command: _Command) -> _Command:
         @wraps(command)
         def with_options(**values: Any) -> None:
-            command(settings=Settings.of({name: values.pop(name) for name in names}), **values)
+            settings = Settings.of({option.name: values.pop(option.name) for option in options})
+            refuse_given(settings, reasons)
+            command(settings=settings, **values)
 
-        own = [one for one in inspect.signature(command).parameters.values() if one.name != "settings"]
-        parameters = [*own, *map(_parameter, names)]
+        own = inspect.signature(command).parameters.values()
+        parameters = [each for one in own for each in (options if one.name == "settings" else [one])]
         with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return with_options
@@ -45,17 +66,35 @@ def with_settings(*without: str) -> Callable[[Callable[..., None]], Callable[...
     return decorate
 
 
-def _parameter(name: str) -> inspect.Parameter:
+def refuse_given(settings: Settings, reasons: Mapping[str, str]) -> None:
+    for name in settings.given:
+        if name in reasons:
+            raise InputError(f"{flag(name)} {reasons[name]}")
+
+
+def _parameter(name: str, one_file: bool, hidden: bool) -> inspect.Parameter:
     option = OPTIONS[name]
-    text = option.help
-    if option.choices:
-        text += f" One of: {option.choices[0]} (default), {', '.join(option.choices[1:])}."
-    text += {"sided": " Two values are GOLD,PRED.", "list": " Repeatable.", "map": " Repeatable."}.get(option.form, "")
-    metavar = None if option.form == "switch" else option.metavar or "NAME"
-    declared = typer.Option(flag(name), help=text, metavar=metavar, rich_help_panel=option.group, show_default=False)
+    declared = typer.Option(
+        flag(name),
+        help=_help(name, one_file),
+        metavar=None if option.form == "switch" else option.metavar or "NAME",
+        rich_help_panel=option.group,
+        show_default=False,
+        hidden=hidden,
+    )
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,
         default=False if option.form == "switch" else None,
         annotation=Annotated[_TYPES.get(option.form, str | None), declared],
     )
+
+
+def _help(name: str, one_file: bool) -> str:
+    option = OPTIONS[name]
+    text = _HELP_FOR_ONE_FILE.get(name, option.help) if one_file else option.help
+    if option.choices:
+        text += f" One of: {option.choices[0]} (default), {', '.join(option.choices[1:])}."
+    if option.form == "sided" and not one_file:
+        text += " Two values are GOLD,PRED."
+    return text + " Repeatable." * (option.form in ("list", "map"))

@@ -6,15 +6,16 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from spaneval.core.errors import InputError
 from spaneval.pipeline import Progress
-from spaneval.render.document import Document, Table
+from spaneval.render.document import Document, Paragraph, Table
 from spaneval.render.terminal import WIDTH, as_text, printable
 
+JSON = "json"
 _QUIET_SECONDS = 1.0
 
 
@@ -22,7 +23,7 @@ def write(text: str) -> None:
     """Text and a newline, in UTF-8 whatever the locale, so that a redirected report is the same everywhere."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    print(text)
+    print(text, flush=True)
 
 
 def write_json(value: Any) -> None:
@@ -35,28 +36,37 @@ def write_document(document: Document) -> None:
     write(as_text(document, colour, min(shutil.get_terminal_size().columns, WIDTH) if on_terminal else WIDTH))
 
 
+def chosen_form(as_json: bool, table: str | None) -> str | None:
+    """JSON, a form of table, or None for the report. Ask before the work, so that a bad one is refused at once."""
+    if table is None:
+        return JSON if as_json else None
+    if as_json:
+        raise InputError("--json and --table are two forms of the same output; choose one")
+    from spaneval.render.tables import check_form
+
+    check_form(table)
+    return table
+
+
 def write_result(
-    as_json: bool,
-    table_form: str | None,
-    data: Callable[[], Any],
-    report: Callable[[], Document],
-    table: Callable[[], Table],
+    form: str | None, data: Callable[[], Any], report: Callable[[], Document], table: Callable[[], Table]
 ) -> None:
     """Make and print the one form that was asked for."""
-    if as_json and table_form:
-        raise InputError("--json and --table are two forms of the same output; choose one")
-    if as_json:
+    if form is None:
+        write_document(report())
+    elif form == JSON:
         write_json(data())
-    elif table_form:
+    else:
         from spaneval.render.tables import as_table
 
-        write(as_table(table(), table_form))
+        write(as_table(table(), form))
         # A table has no room for notes, and they must not go unseen.
-        warnings = [part for section in report() for part in section if getattr(part, "style", "") == "warning"]
-        if warnings:
-            print(as_text([warnings]), file=sys.stderr)
-    else:
-        write_document(report())
+        warn([part for section in report() for part in section if getattr(part, "style", "") == "warning"])
+
+
+def warn(notes: Sequence[Paragraph | Table]) -> None:
+    if notes:
+        print(as_text([list(notes)]), file=sys.stderr)
 
 
 def complain(message: str) -> None:

@@ -1,6 +1,5 @@
 """`spaneval report`"""
 
-from pathlib import PurePath
 from typing import Annotated
 
 import typer
@@ -8,14 +7,15 @@ import typer
 from spaneval.analysis.curves import Curves, has_scores
 from spaneval.analysis.errors import Diagnosis, check_request
 from spaneval.analysis.significance import Significance
-from spaneval.cli.options import OUTPUT, Gold, with_settings
-from spaneval.cli.output import progress_bar
+from spaneval.cli.options import OUTPUT, Gold, Json, TableForm, with_settings
+from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.resampling import Resamples, Seed, resampling
-from spaneval.cli.saving import saving
-from spaneval.core.block import PRED
+from spaneval.cli.saving import STANDARD_OUTPUT, saving
+from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
+from spaneval.render.comparison import comparison_report, comparison_table
 from spaneval.render.report import LISTED, Scored, report_page
 
 EXAMPLES = """Examples:
@@ -49,24 +49,32 @@ def command(
             rich_help_panel=OUTPUT,
         ),
     ] = None,
+    as_json: Json = False,
+    table: TableForm = None,
     resamples: Resamples = None,
     seed: Seed = None,
 ) -> None:
-    """One HTML page of scores, charts and errors to browse."""
-    check_request(settings, top=top)
-    draws = resampling(resamples, seed)
+    """One HTML page of scores, charts and errors to browse.
+
+    With --json or --table, it also prints the page's figures, as `spaneval compare` does.
+    """
+    form, draws = chosen_form(as_json, table), resampling(resamples, seed)
+    if form and output in STANDARD_OUTPUT:
+        raise InputError("the page and the figures cannot both go to standard output; give -o a file's name")
+    with_errors = settings.match != "coverage"
+    if with_errors:
+        check_request(settings, top=top)
+    elif top is not None:
+        raise InputError("--top limits the errors listed, and --match coverage has none to list; drop one of them")
     files: list[str | None] = [*preds] if preds else [None]
     with saving(output, [gold, *files, settings.vocab]) as page:
         with progress_bar() as progress:
             summaries = list(map(Summary, run_files(gold, files, settings, progress=progress, every_match=True)))
-        compared = Significance.of(summaries, *draws, _short_names(summaries))
-        systems = [Scored(Diagnosis(one), Curves.of(one) if has_scores(one.tally) else None) for one in summaries]
+        compared = Significance.of(summaries, *draws)
+        systems = [
+            Scored(Diagnosis(one) if with_errors else None, Curves.of(one) if has_scores(one.tally) else None)
+            for one in summaries
+        ]
         page.writelines(piece.encode(errors="backslashreplace") for piece in report_page(systems, compared, top))
-
-
-def _short_names(summaries: list[Summary]) -> list[str]:
-    """The predictions' paths without the folders that they all share."""
-    paths = [PurePath(summary.tally.readings[PRED].name) for summary in summaries]
-    shared = (folder for folder in paths[0].parents if all(folder in path.parents for path in paths))
-    folder = next(shared, None)
-    return [str(path.relative_to(folder) if folder else path) for path in paths]
+    if form:
+        write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))

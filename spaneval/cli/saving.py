@@ -2,21 +2,38 @@
 
 import os
 import shutil
+import sys
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
 from spaneval.core.errors import InputError
 
+STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+
+def saving(name: str, inputs: Iterable[object]) -> AbstractContextManager[IO[bytes]]:
+    """Enter it before the work, so that a bad name is refused at once. `inputs` may hold None."""
+    return _standard_output() if name in STANDARD_OUTPUT else _file(name, inputs)
+
 
 @contextmanager
-def saving(name: str, inputs: Iterable[object]) -> Iterator[IO[bytes]]:
-    """Enter it before the work, so that a bad name is refused at once. `inputs` may hold None."""
+def _standard_output() -> Iterator[IO[bytes]]:
+    """Held back until the end: the next program in a pipe would take a part for the whole."""
+    with tempfile.SpooledTemporaryFile(1 << 22) as held:
+        yield held
+        held.seek(0)
+        shutil.copyfileobj(held, sys.stdout.buffer)
+
+
+@contextmanager
+def _file(name: str, inputs: Iterable[object]) -> Iterator[IO[bytes]]:
     try:
         target = Path(name)
         if target.exists() and not target.is_file() and not target.is_dir():
-            with target.open("wb") as device:  # such as /dev/stdout, which must not be replaced
+            with target.open("wb") as device:  # such as /dev/null or a pipe, which must not be replaced
                 yield device
             return
         target = target.resolve()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
-from spaneval.cli.output import complain, progress_bar, write_result
+from spaneval.cli.output import chosen_form, complain, progress_bar, write_result
 from spaneval.cli.resampling import INTERVALS, Resamples, Seed, resampling
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
@@ -45,21 +45,22 @@ def command(
         raise InputError(f"--fail-under takes an F1 from 0 to 1, not {fail_under:g}; for 90%, give 0.9")
     if not ci and (resamples, seed) != (None, None):
         raise InputError(f"{'--resamples' if seed is None else '--seed'} is for the interval; add --ci, or drop it")
+    form = chosen_form(as_json, table)
     draws = resampling(resamples, seed) if ci else None
     with progress_bar() as progress:
         summary = Summary(run_files(gold, [pred], settings, keep=ci, progress=progress)[0])
     if draws:
-        _write_with_interval(summary, draws, as_json, table)
+        _write_with_interval(summary, draws, form)
     else:
-        write_result(as_json, table, summary.to_dict, lambda: score_report(summary), lambda: score_table(summary))
+        write_result(form, summary.to_dict, lambda: score_report(summary), lambda: score_table(summary))
     if fail_under is not None and summary.f1 < fail_under:
         complain(f"F1 is {summary.f1:.6g}, under {fail_under:g}")
         raise typer.Exit(1)
 
 
-def _write_with_interval(summary: Summary, draws: tuple[int, int], as_json: bool, table: str | None) -> None:
+def _write_with_interval(summary: Summary, draws: tuple[int, int], form: str | None) -> None:
     from spaneval.analysis.significance import Significance
     from spaneval.render.comparison import interval_report, interval_table
 
     found = Significance.of([summary], *draws)
-    write_result(as_json, table, found.scores_dict, lambda: interval_report(found), lambda: interval_table(found))
+    write_result(form, found.scores_dict, lambda: interval_report(found), lambda: interval_table(found))

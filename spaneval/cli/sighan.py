@@ -8,7 +8,7 @@ import typer
 from spaneval.cli.options import with_settings
 from spaneval.cli.output import complain, progress_bar, write
 from spaneval.compat.sighan import sighan_report
-from spaneval.core.settings import OPTIONS, Settings
+from spaneval.core.settings import Settings
 from spaneval.core.summary import Summary
 from spaneval.pipeline import run_files
 from spaneval.readers.segmented import WHITESPACE
@@ -20,7 +20,7 @@ spaneval sighan pku_training_words.utf8 pku_test_gold.utf8 segmented.utf8
 spaneval sighan pku_training_words.txt pku_test_gold.txt segmented.txt --encoding gbk"""
 
 
-@with_settings(*OPTIONS.keys() - {"encoding", "allow_missing"})
+@with_settings(["encoding", "allow_missing"])
 def command(
     words: Annotated[str, typer.Argument(metavar="WORDS", help="The words seen in training, one a line.")],
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="A sentence a line, with whitespace between words.")],

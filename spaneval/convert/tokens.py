@@ -25,7 +25,9 @@ def tokenised(alone: Alone) -> Iterator[Stretch]:
             continue
         if alone.source.kind == "spans":
             if block.text is None:
-                raise InputError("these offsets have no text, so there is nothing to tag", block.origin.name)
+                raise InputError(
+                    f"these offsets have no text, so there is nothing to tag. {_AS_SPANS}", block.origin.name
+                )
             _check_unbroken(stretch)
             stretch = _in_words(block, spans) if block.text.running else stretch
             _check_apart(stretch, alone.labels.names)
@@ -43,7 +45,7 @@ def refusal(stretch: Stretch, span: int, problem: str) -> InputError:
 def _in_characters(block: Block, spans: Spans) -> Stretch:
     assert block.text is not None
     if block.parts is not None and len(multiwords := where(block.parts)):
-        problem = "is a multiword token, whose words are not parts of its text, so tags cannot mark them"
+        problem = "is a multiword token, whose words are not parts of its text, so tags cannot mark them. Keep CoNLL-U"
         raise refusal(Stretch(block, spans), int(multiwords[0]), problem)
     offsets = block.text.characters().offsets
     spans = spans[offsets[spans.start] < offsets[spans.end]]  # a blank is no word

@@ -1,39 +1,55 @@
 """The comparison report, and the score report with an interval."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from spaneval.analysis.significance import ALPHA, Difference, Significance, System
 from spaneval.core.block import GOLD, PRED
 from spaneval.core.errors import counted
+from spaneval.core.summary import Summary
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
-from spaneval.render.noting import note_paragraphs
-from spaneval.render.scores import headline, readings, score_report, score_table
+from spaneval.render.noting import note_paragraphs, signature_paragraph
+from spaneval.render.scores import by_vocabulary, headline, readings, score_report, score_table
 
 _INTERVAL = ("F1 low", "F1 high")
 
 
 def comparison_report(compared: Significance) -> Document:
-    systems = compared.systems
+    inputs = [readings(compared.systems[0].summary)[GOLD], *map(_reading, compared.systems)]
+    compared = with_short_names(compared)
     return [
-        [readings(systems[0].summary)[GOLD], *(_reading(system) for system in systems)],
+        list(inputs),
         [*verdicts(compared)],
         [_systems_table(compared), *_spread(compared)],
         [_pairs_table(compared)] if compared.pairs else [],
+        [more] if (more := _more_scores_table(compared)).headings[1:] else [],
         [method(compared)],
-        [*(note for system in systems for note in _named_notes(system)), *note_paragraphs(compared.notes)],
-        [_signature(compared)],
+        [*(note for system in compared.systems for note in _named_notes(system)), *note_paragraphs(compared.notes)],
+        [signature_paragraph(compared.signature)],
     ]
 
 
 def comparison_table(compared: Significance) -> Table:
-    """Both tables of the report in one, with a row for each system."""
-    systems, pairs = _systems_table(compared), _pairs_table(compared)
+    """The report's tables side by side, with a row for each system."""
+    table = _beside(_systems_table(compared), _more_scores_table(compared))
     if not compared.pairs:
-        return systems
-    tests = [[None] * len(pairs.headings), *pairs.rows]
-    rows = [[*system, *test[1:]] for system, test in zip(systems.rows, tests, strict=True)]
-    return Table([*systems.headings, *pairs.headings[1:]], rows)
+        return table
+    pairs = _pairs_table(compared)
+    return _beside(table, replace(pairs, rows=[[None] * len(pairs.headings), *pairs.rows]))
+
+
+def with_short_names(compared: Significance) -> Significance:
+    """Systems that go by their paths lose the folders that they all share."""
+    if any(system.name != system.summary.tally.readings[PRED].name for system in compared.systems):
+        return compared
+    paths = [PurePath(system.name) for system in compared.systems]
+    shared = next((folder for folder in paths[0].parents if all(folder in path.parents for path in paths)), None)
+    names = [str(path.relative_to(shared) if shared else path) for path in paths]
+    return replace(
+        compared,
+        systems=tuple(replace(system, name=name) for system, name in zip(compared.systems, names, strict=True)),
+        pairs=tuple(replace(pair, a=names[0], b=name) for pair, name in zip(compared.pairs, names[1:], strict=True)),
+    )
 
 
 def verdicts(compared: Significance) -> list[Paragraph]:
@@ -58,29 +74,26 @@ def interval_report(compared: Significance) -> Document:
     line = Paragraph(f"F1's {_interval(system.ci)}, from {_draws(compared)}")
     top = headline(system.summary)
     sections = [[*section, line] if top in section else section for section in sections]
-    return [*sections, [*note_paragraphs(compared.notes)], [_signature(compared)]]
+    return [*sections, [*note_paragraphs(compared.notes)], [signature_paragraph(compared.signature)]]
 
 
 def interval_table(compared: Significance) -> Table:
     """The first system's score table, with the interval in the headline's row."""
     system = compared.systems[0]
     table = score_table(system.summary)
-    positive = system.summary.positive
-    top = table.totals[0] if positive is None else next((row for row in table.rows if row[0] == positive), None)
-
-    def widened(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
-        return [[*row, *(map(Ratio, system.ci) if row is top else (None, None))] for row in rows]
-
-    return Table([*table.headings, *_INTERVAL], widened(table.rows), widened(table.totals))
+    top, *averages = table.totals
+    blank = [None] * len(_INTERVAL)
+    totals = [[*top, *map(Ratio, system.ci)], *([*row, *blank] for row in averages)]
+    return Table([*table.headings, *_INTERVAL], [[*row, *blank] for row in table.rows], totals)
 
 
-def shown_p(p: float) -> str:
+def _shown_p(p: float) -> str:
     """Four places, or as many as it takes not to show 0."""
     return f"{p:.{4 if p >= 0.00005 else 6}f}"
 
 
 def _verdict(pair: Difference, adjusted: bool) -> str:
-    p = f"{'adjusted ' * adjusted}p = {shown_p(pair.p_adjusted)}"
+    p = f"{'adjusted ' * adjusted}p = {_shown_p(pair.p_adjusted)}"
     evidence = f"F1 {100 * pair.delta:+.2f} points, {p}"
     if pair.significant:
         return f"{pair.b} is significantly {'better' if pair.delta > 0 else 'worse'} than {pair.a} ({evidence})."
@@ -99,11 +112,27 @@ def _systems_table(compared: Significance) -> Table:
     return Table(headings, list(map(row, compared.systems)))
 
 
+def _more_scores_table(compared: Significance) -> Table:
+    """What --semeval and --vocab add."""
+
+    def scores(summary: Summary) -> dict[str, float]:
+        found = {f"SemEval {mode} F1": counts.f1 for mode, counts in (summary.semeval or {}).items()}
+        return found | {f"Recall, {name}": counts.recall for name, counts in by_vocabulary(summary).items()}
+
+    rows: list[list[Cell]] = [[one.name, *map(Ratio, scores(one.summary).values())] for one in compared.systems]
+    return Table(["System", *scores(compared.systems[0].summary)], rows)
+
+
+def _beside(left: Table, right: Table) -> Table:
+    rows = [[*one, *other[1:]] for one, other in zip(left.rows, right.rows, strict=True)]
+    return Table([*left.headings, *right.headings[1:]], rows)
+
+
 def _pairs_table(compared: Significance) -> Table:
     return Table(
         ("Against the first", "Difference", "Diff. low", "Diff. high", "p", "Holm p"),
         [
-            [pair.b, *map(Ratio, (pair.delta, *pair.ci)), shown_p(pair.p), shown_p(pair.p_adjusted)]
+            [pair.b, *map(Ratio, (pair.delta, *pair.ci)), _shown_p(pair.p), _shown_p(pair.p_adjusted)]
             for pair in compared.pairs
         ],
     )
@@ -132,7 +161,3 @@ def _reading(system: System) -> Paragraph:
 
 def _named_notes(system: System) -> list[Paragraph]:
     return [replace(note, text=f"{system.name}: {note.text}") for note in note_paragraphs(system.summary.notes)]
-
-
-def _signature(compared: Significance) -> Paragraph:
-    return Paragraph(compared.signature, "faint", "Signature")

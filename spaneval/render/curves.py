@@ -7,6 +7,7 @@ import numpy as np
 from spaneval.analysis.curves import Curves
 from spaneval.analysis.sweep import Point, Sweep, Wanted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
+from spaneval.render.noting import note_paragraphs, signature_paragraph
 from spaneval.render.scores import readings
 
 _SAMPLES = 10
@@ -15,21 +16,36 @@ _POINT = ("Threshold", "Precision", "Recall", "F1", "Gold", "Pred", "TP")
 
 def curve_report(curves: Curves) -> Document:
     overall = curves.overall
-    tables: list[Paragraph | Table] = [_sampled(overall), curve_table(curves)]
+    tables: list[Paragraph | Table] = [_sampled(overall), _best(curves)]
     if overall.beta:
         tables.append(_chosen(curves, f"Best F{overall.beta:g}", lambda sweep: sweep.best_fbeta))
-    if any(value is not None for value in overall.wanted) and len(curves.labels) > 1:
+    if _wanted(overall.wanted) and len(curves.labels) > 1:
         tables.append(_chosen(curves, _wanted(overall.wanted).capitalize(), lambda sweep: sweep.target))
     return [
         list(readings(curves.summary)),
         list(_headlines(curves)),
         *([table] for table in tables),
-        [Paragraph(f"[{note.code}] {note.message}", "warning", "Note") for note in curves.notes],
-        [Paragraph(curves.summary.signature, "faint", "Signature")],
+        list(note_paragraphs(curves.notes)),
+        [signature_paragraph(curves.summary.signature)],
     ]
 
 
-def curve_table(curves: Curves) -> Table:
+def curve_table(curves: Curves, form: str | None = None) -> Table:
+    """Each label's best point and its target; or, for CSV, every point."""
+    if form == "csv":
+        return _points(curves)
+    best = _best(curves)
+    if not _wanted(curves.overall.wanted):
+        return best
+    targets = _chosen(curves, "", lambda sweep: sweep.target)
+    shown_of_target = slice(1, 4)  # its threshold, precision and recall
+    headings = [*best.headings, *(f"Target {name.lower()}" for name in targets.headings[shown_of_target])]
+    pairs = zip([*best.rows, *best.totals], [*targets.rows, *targets.totals], strict=True)
+    *rows, total = ([*row, *target[shown_of_target]] for row, target in pairs)
+    return Table(headings, rows, [total])
+
+
+def _best(curves: Curves) -> Table:
     """Each label's best point and average precision."""
     table = _chosen(curves, "Best F1", lambda sweep: sweep.best)
     *rows, total = (
@@ -39,13 +55,16 @@ def curve_table(curves: Curves) -> Table:
     return Table([*table.headings, "AP"], rows, [total])
 
 
-def points_table(curves: Curves) -> Table:
-    """Every point of every curve, for CSV, which writes a threshold in full."""
-    beta = curves.overall.beta
-    rows: list[list[Cell]] = [
-        [name, point.threshold, *_cells(point, beta)[1:]] for name, sweep in _named(curves) for point in sweep.points
-    ]
-    return Table(["Label", *_headings(beta)], rows)
+def _points(curves: Curves) -> Table:
+    """Every point of every curve. Here the threshold is a number, as CSV writes numbers in full."""
+    beta, marked = curves.overall.beta, bool(_wanted(curves.overall.wanted))
+    rows: list[list[Cell]] = []
+    for name, sweep in _named(curves):
+        target = sweep.target
+        for point in sweep.points:
+            mark = ["yes" if point == target else "no"] if marked else []
+            rows.append([name, point.threshold, *_cells(point, beta)[1:], *mark])
+    return Table(["Label", *_headings(beta), *["Target"] * marked], rows)
 
 
 def subject(curves: Curves) -> str:
@@ -62,8 +81,13 @@ def _headlines(curves: Curves) -> list[Paragraph]:
     ]
     if wanted := _wanted(curves.overall.wanted):
         reached = f"{wanted.capitalize()} at {_described(curves.target)}" if curves.target else None
-        found.append(Paragraph(reached or f"No threshold gives {wanted}"))
+        found.append(Paragraph(reached or f"No threshold gives {wanted}: {_limits(curves.overall)}"))
     return found
+
+
+def _limits(sweep: Sweep) -> str:
+    precision, recall = (shown(Ratio(values.max())) for values in (sweep.precisions, sweep.recalls))
+    return f"precision reaches {precision}% at most, and recall {recall}%"
 
 
 def _described(point: Point) -> str:

@@ -12,9 +12,10 @@ from spaneval.analysis.listing import Context, Error, Span
 from spaneval.analysis.wording import CUT
 from spaneval.core.counts import ratio
 from spaneval.core.errors import counted
+from spaneval.core.summary import Summary
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
-from spaneval.render.noting import note_paragraphs
-from spaneval.render.scores import headline, readings
+from spaneval.render.noting import note_paragraphs, signature_paragraph
+from spaneval.render.scores import by_vocabulary, headline, readings, semeval_tables
 from spaneval.render.terminal import display_width
 
 LISTED = 20  # errors, unless more are asked for
@@ -29,39 +30,42 @@ _GAPS = re.compile(r"[\t\n\r]")
 
 def error_report(diagnosis: Diagnosis, top: int | None) -> Document:
     summary, labelled = diagnosis.summary, len(diagnosis.names) > 1
-    tables = [_kinds(diagnosis), frequent_table(diagnosis, FREQUENT if top is None else top)]
-    if not diagnosis.only_kinds and not diagnosis.only_labels:
-        tables += [_confusion(diagnosis.confusion)] * labelled + [recall_table(diagnosis)]
+    tables = [_kinds(diagnosis), _frequent(diagnosis, FREQUENT if top is None else top)]
+    if diagnosis.only_kinds or diagnosis.only_labels:
+        tables.append(recall_table(summary))
+    else:
+        tables += [_confusion(diagnosis.confusion)] * labelled + [recall_table(summary, diagnosis.lengths)]
     errors = list(diagnosis.errors(LISTED if top is None else top))
     report: Document = [list(readings(summary)), [headline(summary), Paragraph(_total(diagnosis), "strong")]]
+    report += ([table] for table in semeval_tables(summary))
     report += ([table] for table in tables if table.rows and diagnosis.total)
     report += (list(_error(error, labelled)) for error in errors)
     if len(errors) < diagnosis.total:
         report.append([Paragraph(cut_short(len(errors), diagnosis.total))])
-    return [*report, list(note_paragraphs(summary.notes)), [Paragraph(summary.signature, "faint", "Signature")]]
+    return [*report, list(note_paragraphs(summary.notes)), [signature_paragraph(summary.signature)]]
 
 
 def cut_short(listed: int, total: int) -> str:
     return f"Listed: the first {listed:,} of {counted(total, 'error')}. Choose how many with --top N."
 
 
-def error_table(errors: Iterable[Error]) -> Table:
+def error_table(diagnosis: Diagnosis, top: int | None) -> Table:
     """A row an error."""
+    with_seen = diagnosis.summary.oov is not None
 
     def side(spans: Sequence[Span]) -> list[Cell]:
         place = f"{spans[0].file}:{spans[0].line}" if spans and spans[0].line else None
         return [" | ".join(map(named, spans)), " | ".join(span.label for span in spans), place]
 
-    return Table(
-        ("Kind", "Gold", "Gold label", "Gold place", "Pred", "Pred label", "Pred place", "Sentence", "Context"),
-        [
-            [error.kind, *side(error.gold), *side(error.pred), error.sentence, _GAPS.sub(" ", error.context or "")]
-            for error in errors
-        ],
-    )
+    def row(error: Error) -> list[Cell]:
+        cells = [error.kind, *side(error.gold), *side(error.pred), error.sentence, _GAPS.sub(" ", error.context or "")]
+        return [*cells, " | ".join("yes" if span.seen else "no" for span in error.gold)] if with_seen else cells
+
+    headings = ["Kind", "Gold", "Gold label", "Gold place", "Pred", "Pred label", "Pred place", "Sentence", "Context"]
+    return Table(headings + ["Gold seen"] * with_seen, list(map(row, diagnosis.errors(top))))
 
 
-def frequent_table(diagnosis: Diagnosis, top: int) -> Table:
+def _frequent(diagnosis: Diagnosis, top: int) -> Table:
     labelled = len(diagnosis.names) > 1
 
     def side(phrases: Phrases) -> str:
@@ -72,12 +76,10 @@ def frequent_table(diagnosis: Diagnosis, top: int) -> Table:
     return Table(("Most frequent", "Gold", "Predicted", "Times"), rows)
 
 
-def recall_table(diagnosis: Diagnosis) -> Table:
+def recall_table(summary: Summary, lengths: Iterable[Lengths] = ()) -> Table:
     """By length, and on seen and unseen items."""
-    rows: list[list[Cell]] = [[_length(row), Ratio(row.recall), row.gold, row.tp] for row in diagnosis.lengths]
-    for name, counts in (("seen (IV)", diagnosis.summary.iv), ("unseen (OOV)", diagnosis.summary.oov)):
-        if counts:
-            rows.append([name, Ratio(counts.recall), counts.gold, counts.tp])
+    rows: list[list[Cell]] = [[_length(row), Ratio(row.recall), row.gold, row.tp] for row in lengths]
+    rows += ([name, Ratio(counts.recall), counts.gold, counts.tp] for name, counts in by_vocabulary(summary).items())
     return Table(("Gold items", "Recall", "Gold", "TP"), rows)
 
 
@@ -90,7 +92,9 @@ def _length(row: Lengths) -> str:
 def _total(diagnosis: Diagnosis) -> str:
     filters = (("of kind", diagnosis.only_kinds), ("with label", diagnosis.only_labels))
     chosen = (f"{lead} {' or '.join(names)}" for lead, names in filters if names)
-    return " ".join([counted(diagnosis.total, "error"), *chosen])
+    positive = diagnosis.summary.positive
+    scope = [] if positive is None else [f"in the positive class {positive}"]
+    return " ".join([counted(diagnosis.total, "error"), *chosen, *scope])
 
 
 def _kinds(diagnosis: Diagnosis) -> Table:

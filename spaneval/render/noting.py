@@ -1,4 +1,4 @@
-"""Notes, as every report shows them."""
+"""Notes and the signature, as every report shows them."""
 
 from collections.abc import Iterable
 
@@ -8,3 +8,7 @@ from spaneval.render.document import Paragraph
 
 def note_paragraphs(notes: Iterable[Note]) -> list[Paragraph]:
     return [Paragraph(f"[{note.code}] {note.message}", "warning", "Note") for note in notes]
+
+
+def signature_paragraph(signature: str) -> Paragraph:
+    return Paragraph(signature, "faint", "Signature")

@@ -25,9 +25,17 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def as_table(table: Table, form: str) -> str:
+    check_form(form)
+    return _FORMS[form](table)
+
+
+def check_form(form: str) -> None:
     if form not in _FORMS:
         raise InputError(f"--table cannot be {quoted(form)}; choose from {', '.join(_FORMS)}")
-    return _FORMS[form](table)
+
+
+def latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", text.translate(_LATEX_SPECIAL))
 
 
 def _cells(row: Sequence[Cell], escape: Callable[[str], str]) -> list[str]:
@@ -45,14 +53,10 @@ def _markdown(table: Table) -> str:
 
 def _latex(table: Table) -> str:
     """It needs no package, so the rules are \\hline."""
-
-    def escape(text: str) -> str:
-        return re.sub("-(?=-)", "-{}", text.translate(_LATEX_SPECIAL))
-
     columns = "".join("r" if numeric else "l" for numeric in numeric_columns(table))
     lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline"]
     for rows in filter(None, ([table.headings], table.rows, table.totals)):
-        lines += *(" & ".join(_cells(row, escape)) + r" \\" for row in rows), r"\hline"
+        lines += *(" & ".join(_cells(row, latex_text)) + r" \\" for row in rows), r"\hline"
     return "\n".join([*lines, r"\end{tabular}"])
 
 

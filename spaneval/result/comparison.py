@@ -1,7 +1,7 @@
 """What `compare` returns."""
 
 from spaneval.analysis.significance import Significance
-from spaneval.render.comparison import comparison_report, comparison_table, verdicts
+from spaneval.render.comparison import comparison_report, comparison_table, verdicts, with_short_names
 from spaneval.render.document import Document, Table
 from spaneval.result.printable import Printable
 
@@ -19,7 +19,7 @@ class Comparison(Significance, Printable):
     @property
     def verdict(self) -> str:
         """What the tests found, in plain words, a line for each pair."""
-        return "\n".join(paragraph.text for paragraph in verdicts(self))
+        return "\n".join(paragraph.text for paragraph in verdicts(with_short_names(self)))
 
     def _report(self) -> Document:
         return comparison_report(self)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spaneval.analysis.curves import Curves
-from spaneval.render.curves import curve_report, curve_table, points_table
+from spaneval.render.curves import curve_report, curve_table
 from spaneval.render.document import Document, Table
 from spaneval.render.plot import figure_of
 from spaneval.render.tables import TableForm, as_table
@@ -38,7 +38,7 @@ class Curve(Curves, Printable):
 
     def table(self, form: TableForm = "markdown") -> str:
         """Each label's best point as `markdown` or `latex`, or every point as `csv`."""
-        return as_table(points_table(self) if form == "csv" else self._table(), form)
+        return as_table(curve_table(self, form), form)
 
     def _report(self) -> Document:
         return curve_report(self)

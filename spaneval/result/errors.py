@@ -60,11 +60,12 @@ class Errors(Printable):
         summary = self._diagnosis.summary
         scores = summary.to_dict()
         return {
+            "overall": scores["overall"],
             "total": self.total,
             "kinds": dict(self.kinds),
             "confusion": self.confusion,
             "lengths": [row._asdict() for row in self.lengths],
-            **{name: scores[name] for name in ("iv", "oov") if name in scores},
+            **{name: scores[name] for name in ("iv", "oov", "oov_rate", "semeval") if name in scores},
             "frequent": [
                 {"kind": kind, "gold": _spelled_out(gold), "pred": _spelled_out(pred), "times": times}
                 for kind, gold, pred, times in self.frequent
@@ -105,7 +106,7 @@ class Errors(Printable):
         return error_report(self._diagnosis, self._top)
 
     def _table(self) -> Table:
-        return error_table(self)
+        return error_table(self._diagnosis, self._top)
 
 
 def _names(given: object) -> tuple[str, ...]:

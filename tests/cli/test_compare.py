@@ -18,6 +18,12 @@ def test_the_report_has_the_verdict_and_each_systems_notes(files, spaneval):
     assert "Note  ill: [ill-formed]" in out
 
 
+def test_the_report_leaves_out_shared_folders_and_json_does_not(files, spaneval, write):
+    runs = " ".join(write(f"runs/{name}/pred", "a B-X\n\n" * 100) for name in ("one", "two"))
+    assert "\ntwo/pred is not significantly different from one/pred" in spaneval(f"compare g {runs}").out
+    assert spaneval(f"compare g {runs} --json").json["pairs"][0]["a"] == "runs/one/pred"
+
+
 def test_json(files, spaneval):
     found = spaneval("compare g half ill --json --seed 3 --resamples 1999").json
     assert [(one["name"], one["overall"]["tp"], len(one["notes"])) for one in found["systems"]] == [
@@ -53,7 +59,7 @@ def test_score_adds_the_interval_to_every_form(files, spaneval):
 def test_the_interval_of_a_positive_class_is_in_its_row(write, spaneval):
     write("both", "a yes yes\nb no maybe\n" * 30)
     rows = csv.reader(spaneval("score both --task labels --positive yes --ci --table csv").out.splitlines())
-    assert [(row[0], *row[-2:]) for row in rows if row[-1]][1:] == [("yes", "100.00", "100.00")]
+    assert [(row[0], *row[-2:]) for row in rows if row[-1]][1:] == [("overall", "100.00", "100.00")]
 
 
 @pytest.mark.parametrize("option", ["--seed", "--resamples"])

@@ -49,6 +49,15 @@ def test_many_labels_give_the_largest_confusions(spaneval, write):
     assert table.splitlines()[2].split() == ["L7", "L8", "2"]
 
 
+@pytest.mark.parametrize("size", [1, 16, 100_000])
+def test_spacing_depends_on_the_sentence_alone(spaneval, write, monkeypatch, size):
+    monkeypatch.setattr("spaneval.readers.stream.CHUNK_CHARACTERS", size)
+    sentences = ["Oslo Lake", "2 0 0 4 年", "a b c", "New York 很 大"]
+    write("both", conll([[(token, "B-X", "O") for token in sentence.split()] for sentence in sentences]))
+    contexts = {error["context"] for error in spaneval("errors both --json").json["errors"]}
+    assert contexts == {"Oslo Lake", "2004年", "a b c", "New York很大"}
+
+
 def test_users_text_stays_text(spaneval, write):
     write("both", "=1+1 B-X O\n\x1b[31m O O\na|b&c O B-X\n")
     assert "\x1b" not in spaneval("errors both").out

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -60,6 +61,48 @@ def test_help_shows_an_example(command, spaneval):
     outcome = spaneval(f"{command} --help")
     assert outcome.status == 0
     assert f"spaneval {command} " in outcome.out.partition("Example")[2]
+
+
+def test_help_has_the_reading_options_before_the_output(spaneval):
+    text = spaneval("score --help").out
+    assert text.index("--format") < text.index("--json") < text.index("--seed")
+
+
+@pytest.mark.parametrize("command", ["check", "convert"])
+def test_help_for_one_file_speaks_of_no_sides(command, spaneval):
+    assert not {"GOLD,PRED.", "sides", "sides.", "sides,", "gold"} & set(spaneval(f"{command} --help").out.split())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        ("score both >/dev/full", 2, "cannot write the output"),
+        ("convert both - --column 3 >/dev/full", 2, "cannot write the output"),
+        ("--version >/dev/full", 2, "cannot write the output"),
+        ("score both >&-", 2, "cannot write the output"),
+        ("score - <&-", 2, "standard input: cannot read"),
+        ("score nowhere 2>/dev/full", 2, ""),
+        ("score nowhere 2>&-", 2, ""),
+        ("score both >/dev/null 2>&-", 0, ""),
+    ],
+)
+def test_streams_that_are_full_or_closed(write, arguments, status, said):
+    write("both", BOTH)
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" {arguments}', "sh", *PROGRAM], capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (status, "", bool(said))
+    assert said in done.stderr
+
+
+def test_running_out_of_memory_is_a_refusal(spaneval, monkeypatch):
+    def exhausted(*arguments, **options):
+        raise MemoryError
+
+    monkeypatch.setattr("spaneval.cli.score.run_files", exhausted)
+    status, _, err = spaneval("score both")
+    assert (status, "out of memory" in err) == (2, True)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes")

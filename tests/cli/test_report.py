@@ -115,6 +115,18 @@ def test_a_narrow_window_does_not_scroll_sideways(page):
     assert page.value("document.documentElement.scrollWidth") == 360
 
 
+def test_coverage_has_scores_and_says_that_it_has_no_errors(browser, files):
+    assert app.run(["report", *files, "-o", "page.html", "--match", "coverage", "--resamples", "1000"]) == 0
+    browser.open(Path("page.html"))
+    click(browser, "[data-show='1']")
+    gold = sum(len(row[0]) for sentence in SENTENCES for row in sentence if row[1] != "O")
+    found = gold - len("Orta")
+    assert texts(browser, "[data-system]:not([hidden]) .lead b") == [f"{200 * found / (gold + found):.2f}"]
+    shown = browser.value("document.body.innerText")
+    assert ("lists no errors" in shown, "Kinds of error" in shown, "Previous" in shown) == (True, False, False)
+    assert browser.complaints() == []
+
+
 def test_a_cut_list_says_so(spaneval, files):
     assert spaneval("report gold runs/old -o page.html --top 5").status == 0
     html = Path("page.html").read_text(encoding="utf-8")

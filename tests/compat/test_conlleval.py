@@ -31,6 +31,11 @@ def test_standard_input(spaneval, monkeypatch):
     assert spaneval("conlleval") == (0, REPORT, "")
 
 
+def test_latex_escapes_labels(score):
+    rows = score("a B-WORK_OF_ART O\nb O B-\\input{x}\n", "-l").out.splitlines()
+    assert [row.split()[0] for row in rows[1:3]] == [r"WORK\_OF\_ART", r"\textbackslash{}input\{x\}"]
+
+
 def test_latex(score):
     assert score(BOTH, "-l").out == LATEX
 

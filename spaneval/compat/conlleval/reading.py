@@ -20,8 +20,8 @@ from spaneval.core.errors import InputError, counted, quoted
 from spaneval.core.schemes import OUTSIDE, parse_tag
 from spaneval.core.text import eight_bytes
 from spaneval.readers.cells import NEWLINE, SPACE, TAB, Cells, Grid, Names
-from spaneval.readers.columns import unzip
 from spaneval.readers.stream import Chunk, InputFile
+from spaneval.readers.unzipping import unzip
 
 _BOUNDARY = b"-X-"
 _BLANKS = (" ", " +", r"\s", r"\s+")

@@ -1,9 +1,8 @@
 """conlleval.pl's output, in its order of operations, so that every digit agrees."""
 
-from collections.abc import Iterator
-
 from spaneval.core.counts import Counts, ratio
 from spaneval.core.summary import Summary
+from spaneval.render.tables import latex_text
 from spaneval.render.terminal import printable
 
 NAMELESS = " "  # the script prints no label for a bare B or I; no real label is blank
@@ -17,22 +16,21 @@ def text_report(summary: Summary) -> str:
     ]
     if tags.gold:
         lines.append(f"accuracy: {100 * tags.tp / tags.gold:6.2f}%; {_text_scores(overall)}")
-    for label, size, counts in _labels(summary):
-        lines.append(f"{' ' * (17 - size)}{label}: {_text_scores(counts)}  {counts.pred}")
+    for name, counts in summary.labels.items():
+        label = printable(name)
+        lines.append(f"{_padding(label, 17)}{label}: {_text_scores(counts)}  {counts.pred}")
     return "\n".join(lines)
 
 
 def latex_report(summary: Summary) -> str:
-    rows = [f"{label}{' ' * (7 - size)} {_latex_scores(counts)}" for label, size, counts in _labels(summary)]
+    labels = ((latex_text(printable(name)), counts) for name, counts in summary.labels.items())
+    rows = [f"{label}{_padding(label, 7)} {_latex_scores(counts)}" for label, counts in labels]
     head = r"        & Precision &  Recall  & F$_{\beta=1} \\\hline"
     return "\n".join([head, *rows]) + f"\\hline\nOverall {_latex_scores(summary.overall)}\\hline"
 
 
-def _labels(summary: Summary) -> Iterator[tuple[str, int, Counts]]:
-    """With each label's size in bytes, by which Perl pads."""
-    for name, counts in summary.labels.items():
-        label = printable(name)
-        yield label, len(label.encode()), counts
+def _padding(label: str, width: int) -> str:
+    return " " * (width - len(label.encode()))  # Perl counts bytes
 
 
 def _percentages(counts: Counts) -> tuple[float, float, float]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from spaneval.analysis.significance import Significance
-from spaneval.render.comparison import method, verdicts
+from spaneval.render.comparison import method, verdicts, with_short_names
 from spaneval.render.document import Ratio, numeric_columns, shown
 from spaneval.render.report.browser import browser_data
 from spaneval.render.report.charts import forest
@@ -39,6 +39,7 @@ def report_page(systems: Sequence[Scored], compared: Significance, top: int | No
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {"shown": shown, "percent": lambda share: shown(Ratio(share)), "numeric": numeric_columns}
     environment.tests["ratio"] = lambda cell: isinstance(cell, Ratio)
+    compared = with_short_names(compared)
     listed = LISTED // len(systems) if top is None else top
     script = file("page.js")
     return environment.get_template("page.html").generate(

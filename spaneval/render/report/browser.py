@@ -10,7 +10,7 @@ from spaneval.analysis.listing import Context, Error, Span
 from spaneval.render.errors import named
 
 
-def browser_data(diagnoses: Sequence[Diagnosis], listed: int) -> dict[str, Any]:
+def browser_data(diagnoses: Sequence[Diagnosis | None], listed: int) -> dict[str, Any]:
     """An error is `[kind, sentence, gold, pred]`.
 
     A side is null or `[context, file, line, spans]`, and a span is `[text, label, start, end, score?]`, with its
@@ -31,5 +31,5 @@ def browser_data(diagnoses: Sequence[Diagnosis], listed: int) -> dict[str, Any]:
     def row(error: Error) -> list[Any]:
         return [number[error.kind], error.sentence, *map(side, (error.gold, error.pred), error.contexts)]
 
-    systems = [list(map(row, diagnosis.errors(listed))) for diagnosis in diagnoses]
+    systems = [list(map(row, diagnosis.errors(listed))) if diagnosis else [] for diagnosis in diagnoses]
     return {"systems": systems, "strings": list(number)}

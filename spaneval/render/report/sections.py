@@ -14,7 +14,7 @@ from spaneval.core.summary import Summary
 from spaneval.render.document import Cell, Ratio, Table
 from spaneval.render.errors import FREQUENT, cut_short, recall_table
 from spaneval.render.report.charts import curve_path, heat_map
-from spaneval.render.scores import readings, score_table
+from spaneval.render.scores import label_table, readings
 
 MOST_LABELS = 500  # rows of a table
 _CREDIT = {
@@ -32,13 +32,13 @@ _SEMEVAL_CREDIT = {
 
 
 class Scored(NamedTuple):
-    diagnosis: Diagnosis
+    diagnosis: Diagnosis | None  # None under --match coverage
     curves: Curves | None  # where the predictions have scores
 
 
 def system_section(scored: Scored, system: System, listed: int) -> dict[str, Any]:
     diagnosis, curves = scored
-    summary, labels = diagnosis.summary, len(diagnosis.names)
+    summary = system.summary
     others = summary.tally.others
     matches = {mode: others[f"match {mode}"] for mode in MATCHES if f"match {mode}" in others}
     return {
@@ -49,13 +49,20 @@ def system_section(scored: Scored, system: System, listed: int) -> dict[str, Any
         "scores": _scores(summary),
         "matches": _modes(matches, _CREDIT),
         "semeval": _modes(summary.semeval or {}, _SEMEVAL_CREDIT),
+        "recall": recall_table(summary, diagnosis.lengths if diagnosis else ()),
+        "curve": curves,
+        "curve_path": curve_path(curves.overall) if curves else None,
+        "errors": _errors(diagnosis, listed) if diagnosis else None,
+    }
+
+
+def _errors(diagnosis: Diagnosis, listed: int) -> dict[str, Any]:
+    labels = len(diagnosis.names)
+    return {
         "total": diagnosis.total,
         "kinds": [(kind, KINDS[kind], count) for kind, count in diagnosis.kinds.items() if count],
         "heat_map": heat_map(diagnosis.confusion, labels) if labels > 1 else None,
         "frequent": diagnosis.frequent(FREQUENT),
-        "recall": recall_table(diagnosis),
-        "curve": curves,
-        "curve_path": curve_path(curves.overall) if curves else None,
         "cut_short": cut_short(listed, diagnosis.total) if listed < diagnosis.total else "",
     }
 
@@ -76,7 +83,7 @@ def _commonest(counts: Mapping[str, float]) -> list[str]:
 
 
 def _scores(summary: Summary) -> Table:
-    table = score_table(summary)
+    table = label_table(summary)
     if not table.rows:
         return table
     by_name = dict(zip(summary.labels, table.rows, strict=True))
