@@ -63,7 +63,7 @@ def sets(size):
 
 
 def measure(folder):
-    yield lists("500 tokens", corpus.tagged(500, seed=1), 4, 10)
+    yield lists("500 tokens, the same tags each call", corpus.tagged(500, seed=1), 4, 10)
     yield lists("50,000 tokens", corpus.tagged(50_000, seed=2), 20, 35)
     yield lists("1,000,000 tokens", corpus.tagged(1_000_000, seed=3), 20, 35)
     yield lists("200,000 tokens, all in chunks", corpus.tagged(200_000, inside=1))

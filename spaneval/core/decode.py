@@ -46,8 +46,9 @@ def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     # touches[i]: a token of the same label and sentence stands just before token i.
     touches = np.zeros(len(inside) + 1, bool)
     places = table.lane.take(names) + inside
-    np.equal(places[1:] - places[:-1], 1, out=touches[1:-1])
-    touches[inside.searchsorted(sentences)] = False
+    starts_sentence = np.zeros(len(tags) + 1, bool)
+    starts_sentence[sentences] = True
+    np.greater(places[1:] - places[:-1] == 1, starts_sentence[inside[1:]], out=touches[1:-1])  # and not
     continues = touches.copy()
     continues[:-1] &= table.continues.take(names)
     continues[1:] &= table.goes_on.take(names)

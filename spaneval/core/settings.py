@@ -123,6 +123,11 @@ class Settings:
             f"{flag(name).lstrip('-')}:{_spelled(OPTIONS[name].form, getattr(self, name))}" for name in names
         )
 
+    def _takes_away(self, label: str) -> bool:
+        renames = dict(self.label_map)
+        renamed = label in renames and label not in renames.values()
+        return renamed or label in self.ignore or (bool(self.only) and label not in self.only)
+
     def _check_together(self) -> None:
         if self.repair != "keep" and self.scheme[1] == "auto":
             raise InputError(f"--repair {self.repair} needs to know what is well formed: add --scheme, such as iob2")
@@ -137,14 +142,8 @@ class Settings:
             raise InputError("--threshold on labels needs --positive: the class that the scores are for")
         if self.task == "labels" and self.threshold is not None and (self.only or self.ignore):
             raise InputError("--threshold decides every item's class anew, so --only and --ignore do not apply")
-        renames = dict(self.label_map)
-        renamed = self.positive in renames.keys() - renames.values()
-        if self.positive is not None and (
-            renamed or self.positive in self.ignore or self.positive not in (self.only or (self.positive,))
-        ):
-            raise InputError(
-                f"--positive {quoted(self.positive)} names a class that --map, --only or --ignore takes away"
-            )
+        if self.positive is not None and self._takes_away(self.positive):
+            raise InputError(f"--map, --only or --ignore takes away the positive class, {quoted(self.positive)}")
         if both := set(self.only) & set(self.ignore):
             raise InputError(f"{quoted(min(both))} is under both --only and --ignore; drop one of them")
 

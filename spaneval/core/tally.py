@@ -61,14 +61,11 @@ class Tally:
         return self.settings.signature(self.task)
 
     def __add__(self, other: Tally) -> Tally:
-        for empty, rest in ((self, other), (other, self)):
-            if (
-                self.task != other.task
-                and self.settings == other.settings
-                and not empty.readings[0].tokens
-                and not empty.labels
-            ):
-                return rest  # an empty batch of tags has no task of its own
+        if self.task != other.task and self.settings == other.settings:  # an empty batch shows no task
+            if not self.readings[0].sentences and not self.labels:
+                return other
+            if not other.readings[0].sentences and not other.labels:
+                return self
         if (self.settings is not other.settings or self.task != other.task) and self.signature != other.signature:
             raise InputError(
                 f"results made with different settings cannot be added:\n  {self.signature}\n  {other.signature}"

@@ -32,15 +32,12 @@ def marks_words(feed: Feed) -> bool:
 
 class Extractor:
     def __init__(
-        self, feed: Feed, side: int, task: str, labels: Labels, settings: Settings, beside: TagTable | None = None
+        self, feed: Feed, side: int, task: str, labels: Labels, settings: Settings, table: TagTable | None = None
     ) -> None:
-        """`beside` is the other side's table, which serves both if they have the same names and rules."""
         source = feed.source
         self.side = side
         self.decodes = source.kind == "tags" and task != "labels" and (task != "words" or marks_words(feed))
-        self.table = TagTable(source, side, labels, settings, prefixed=self.decodes)
-        if beside and beside.equals(self.table):
-            self.table = beside
+        self.table = table or TagTable(source, side, labels, settings, prefixed=self.decodes)
         self.forms = Forms(np.zeros(FORM_COUNT, np.intp)) if self.decodes else None
         self.spellings: dict[str, int] = {}  # in files: how many predicted spans had each spelling
         self._lowest_positive, self._highest_negative = np.inf, -np.inf

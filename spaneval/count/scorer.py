@@ -15,6 +15,7 @@ from spaneval.core.notes import CHANGED_HITS
 from spaneval.core.remarks import Remarks
 from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
+from spaneval.core.tags import shared_table
 from spaneval.core.tally import Reading, Tally
 from spaneval.count.classes import as_items, confusions, weighed
 from spaneval.count.extract import Extractor
@@ -32,9 +33,11 @@ class Scorer:
         self._every_match = every_match and task == "spans"
         self.needs_lengths = settings.needs_lengths or self._every_match
         self._task, self._settings = task, settings
-        self._labels = Labels(settings, task, fold_case=bool(gold.source.description) and not settings.exact_labels)
-        self.gold = Extractor(gold, GOLD, task, self._labels, settings)
-        self.pred = Extractor(pred, PRED, task, self._labels, settings, beside=self.gold.table)
+        table = shared_table(gold.source, pred.source, settings) if task == "spans" else None
+        fold_case = bool(gold.source.description) and not settings.exact_labels
+        self._labels = table.labels if table else Labels(settings, task, fold_case)
+        self.gold = Extractor(gold, GOLD, task, self._labels, settings, table)
+        self.pred = Extractor(pred, PRED, task, self._labels, settings, table)
         self._by_label: Array = np.zeros((3, 0), int)  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}

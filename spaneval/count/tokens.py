@@ -54,14 +54,14 @@ def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> 
     assert gold is not None and pred is not None
     gold, pred = gold if kept[0] is None else gold[kept[0]], pred if kept[1] is None else pred[kept[1]]
     ours, theirs = tables
+    size = len(gold)
     # Only few pairs need looking up: those of different names, or else those that are not O and O.
     if ours is theirs:
         doubted = where(gold != pred)
     else:
         doubted = where((gold != next(iter(ours.outside), -1)) | (pred != next(iter(theirs.outside), -1)))
-    in_gold, in_pred = gold[doubted].astype(np.intp), pred[doubted].astype(np.intp)
-    differing = (ours.label[in_gold] != theirs.label[in_pred]) | (ours.prefix[in_gold] != theirs.prefix[in_pred])
-    return Counts(len(gold), len(pred), len(gold) - int(np.count_nonzero(differing)))
+    gold, pred = gold[doubted], pred[doubted]
+    return Counts(size, size, size - int(np.count_nonzero(ours.identity.take(gold) != theirs.identity.take(pred))))
 
 
 def _extents(side: Placement, positions: Ints) -> tuple[Ints, Ints]:

@@ -16,8 +16,8 @@ def twins(gold: Spans, pred: Spans) -> tuple[Ints, Ints]:
     partner = index_in(pred_keys, gold_keys)
     if not len(pred):
         return partner[:0], partner[:0]
-    found = where((partner >= 0) & (pred.end.take(partner) == gold.end) & (pred.label.take(partner) == gold.label))
-    return found, partner.take(found)
+    found = where((partner >= 0) & (pred.end[partner] == gold.end) & (pred.label[partner] == gold.label))
+    return found, partner[found]
 
 
 def match_strictly(gold: Spans, pred: Spans) -> tuple[Credit, Credit]:

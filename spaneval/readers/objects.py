@@ -1,12 +1,12 @@
 """What the readers of Python objects share."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Ints, offsets_of
+from spaneval.core.arrays import Array, Ints
 from spaneval.core.errors import InputError, quoted
 
 # Positions a block. The arrays of a block this size stay in the processor's cache.
@@ -53,7 +53,7 @@ def _holds_items(value: Any) -> bool:
 
 
 def sentence_offsets(sentences: Sequence[Sequence[Any]]) -> Ints:
-    return offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+    return np.fromiter(accumulate(map(len, sentences), initial=0), np.intp, len(sentences) + 1)
 
 
 def batches(offsets: Ints) -> Iterator[tuple[int, int]]:
