@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from spaneval.analysis.sweep import Point, Sweep, Wanted
+from spaneval.analysis.trail import labelled
 from spaneval.core.arrays import Array, Floats, Ints, index_in, offsets_of, where
 from spaneval.core.block import PRED
 from spaneval.core.errors import InputError, listed, quoted
@@ -160,14 +161,7 @@ def _of_positive_class(summary: Summary, wanted: Wanted) -> tuple[Sweep, dict[st
 
 def _stretches(summary: Summary) -> Iterator[tuple[Matched, Floats, Ints]]:
     """Each stretch that has predictions, their scores, and where its labels stand in the summary's."""
-    key = str if summary.tally.spellings is None else str.casefold
-    numbers = {key(name): number for number, name in enumerate(summary.labels)}
-    names, label = None, np.zeros(0, np.intp)
-    for stretch in summary.tally.trail or ():
-        if stretch.labels is not names:  # pooled results number their labels differently
-            names = stretch.labels
-            # A label with nothing to count is not in the summary.
-            label = np.array([numbers.get(key(name), len(numbers)) for name in names], np.intp)
+    for _, stretch, label in labelled(summary):
         if spans := stretch.pred.spans:
             yield stretch, np.full(len(spans), np.nan) if spans.score is None else spans.score, label
 

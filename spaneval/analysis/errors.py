@@ -13,8 +13,9 @@ import numpy as np
 from spaneval.analysis.breakdown import Confusion, Lengths, confusion_of, recall_by_length
 from spaneval.analysis.grouping import KINDS, TEXT, group
 from spaneval.analysis.listing import Error, GroupedStretch, listed, phrases, places_in
+from spaneval.analysis.trail import LabelNumbers, labelled
 from spaneval.analysis.units import sentence_name
-from spaneval.core.arrays import Bools, Ints, where
+from spaneval.core.arrays import Bools, where
 from spaneval.core.block import GOLD, PRED, Block
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.errors import listed as joined
@@ -50,9 +51,6 @@ class Diagnosis:
         check_request(summary.tally.settings, kinds)
         self.summary = summary
         self.names = list(summary.labels)
-        # Parts of a sum may differ from the whole in the letter case of a label that they only predicted.
-        self._numbers = {name.casefold(): number for number, name in enumerate(self.names)}
-        self._numbers |= {name: number for number, name in enumerate(self.names)}
         self.only_kinds = kinds
         self.only_labels = tuple(map(self._spelled, labels))
         self._whole = list(self._stretches())
@@ -97,25 +95,17 @@ class Diagnosis:
             yield from listed(shown, self.names, sentence_name(self.summary.tally))
             wanted -= size
 
-    def _number(self, label: str) -> int:
-        return self._numbers.get(label, self._numbers.get(label.casefold(), -1))
-
     def _spelled(self, label: str) -> str:
-        if self._number(label) < 0:
+        numbers = LabelNumbers(self.names)
+        if numbers.of(label) == numbers.absent:
             known = joined(map(quoted, self.names), 20) or "none"
             raise InputError(f"neither side has the label in --label {quoted(label)}; the labels are {known}")
-        return self.names[self._number(label)]
+        return self.names[numbers.of(label)]
 
     def _stretches(self) -> Iterator[GroupedStretch]:
-        trail = self.summary.tally.trail
-        assert trail is not None
-        numbered: dict[int, Ints] = {}  # the stretches of one run share their list of labels
-        sentences, leads = 0, (0, 0)
-        for matched in trail:
-            if id(matched.labels) not in numbered:
-                numbered[id(matched.labels)] = np.array(list(map(self._number, matched.labels)), np.intp)
-            yield GroupedStretch(matched, group(matched), numbered[id(matched.labels)], sentences, leads)
-            sentences += len(matched.sentences)
+        leads = 0, 0
+        for sentences, matched, labels in labelled(self.summary):
+            yield GroupedStretch(matched, group(matched), labels, sentences, leads)
             leads = _lead_after(matched.gold.block, leads[GOLD]), _lead_after(matched.pred.block, leads[PRED])
 
     def _chosen(self, stretch: GroupedStretch) -> GroupedStretch:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spaneval.analysis.hashing import row_hashes
-from spaneval.analysis.units import numbered
+from spaneval.analysis.trail import numbered
 from spaneval.core.arrays import EMPTY, Array, Ints
 from spaneval.core.block import GOLD
 from spaneval.core.errors import InputError, counted

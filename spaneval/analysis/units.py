@@ -5,11 +5,12 @@ over both sides. Pooled F1 is `sum(hit) / sum(size)`. A span belongs to the unit
 its own credit along, so F1 stays within 0 and 1 in any resample, even where a matched pair straddles two units.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from spaneval.analysis.trail import numbered
 from spaneval.core.arrays import EMPTY, Array, Floats, Ints
 from spaneval.core.block import GOLD
 from spaneval.core.matched import Matched, Side
@@ -31,15 +32,6 @@ def units_of(tallies: Sequence[Tally]) -> Units:
     if len(documents):
         return Units("document", np.add.reduceat(counts, documents, axis=2))
     return Units(sentence_name(tallies[0]), counts)
-
-
-def numbered(tally: Tally) -> Iterator[tuple[int, Matched]]:
-    """Each stretch, with how many of gold's sentences start before it."""
-    assert tally.trail is not None
-    before = 0
-    for stretch in tally.trail:
-        yield before, stretch
-        before += len(stretch.sentences)
 
 
 def _sentence_counts(tally: Tally) -> Floats:

@@ -1,6 +1,8 @@
 """The comparison report, and the score report with an interval."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from pathlib import PurePath
 
 from spaneval.analysis.significance import ALPHA, Difference, Significance, System
@@ -17,12 +19,13 @@ _INTERVAL = ("F1 low", "F1 high")
 def comparison_report(compared: Significance) -> Document:
     inputs = [readings(compared.systems[0].summary)[GOLD], *map(_reading, compared.systems)]
     compared = with_short_names(compared)
+    more: Document = [[table] for table in _more_tables(compared)]
     return [
         list(inputs),
         [*verdicts(compared)],
         [_systems_table(compared), *_spread(compared)],
         [_pairs_table(compared)] if compared.pairs else [],
-        [more] if (more := _more_scores_table(compared)).headings[1:] else [],
+        *more,
         [method(compared)],
         [*(note for system in compared.systems for note in _named_notes(system)), *note_paragraphs(compared.notes)],
         [signature_paragraph(compared.signature)],
@@ -31,7 +34,7 @@ def comparison_report(compared: Significance) -> Document:
 
 def comparison_table(compared: Significance) -> Table:
     """The report's tables side by side, with a row for each system."""
-    table = _beside(_systems_table(compared), _more_scores_table(compared))
+    table = reduce(_beside, _more_tables(compared), _systems_table(compared))
     if not compared.pairs:
         return table
     pairs = _pairs_table(compared)
@@ -112,15 +115,20 @@ def _systems_table(compared: Significance) -> Table:
     return Table(headings, list(map(row, compared.systems)))
 
 
-def _more_scores_table(compared: Significance) -> Table:
+def _more_tables(compared: Significance) -> Iterator[Table]:
     """What --semeval and --vocab add."""
+    for scores in (_semeval_f1, _vocabulary_recall):
+        if headings := scores(compared.systems[0].summary):
+            rows: list[list[Cell]] = [[one.name, *scores(one.summary).values()] for one in compared.systems]
+            yield Table(["System", *headings], rows)
 
-    def scores(summary: Summary) -> dict[str, float]:
-        found = {f"SemEval {mode} F1": counts.f1 for mode, counts in (summary.semeval or {}).items()}
-        return found | {f"Recall, {name}": counts.recall for name, counts in by_vocabulary(summary).items()}
 
-    rows: list[list[Cell]] = [[one.name, *map(Ratio, scores(one.summary).values())] for one in compared.systems]
-    return Table(["System", *scores(compared.systems[0].summary)], rows)
+def _semeval_f1(summary: Summary) -> dict[str, Ratio]:
+    return {f"SemEval {mode} F1": Ratio(counts.f1) for mode, counts in (summary.semeval or {}).items()}
+
+
+def _vocabulary_recall(summary: Summary) -> dict[str, Ratio]:
+    return {f"Recall, {name}": Ratio(counts.recall) for name, counts in by_vocabulary(summary).items()}
 
 
 def _beside(left: Table, right: Table) -> Table:
