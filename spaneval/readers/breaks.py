@@ -20,6 +20,12 @@ class Starts:
         return rows[:-1] if self.due else rows
 
 
+def restarts(data: Array, positions: Cells, first: str) -> Ints:
+    """The rows that have a sentence's first position, which is one digit."""
+    starts, ends = trimmed(data, positions)
+    return where((ends - starts == 1) & (data.take(starts) == ord(first)))
+
+
 class Ids:
     """A column of ids, on every row or only on the first of each unit."""
 

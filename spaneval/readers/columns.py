@@ -11,7 +11,7 @@ from spaneval.core.arrays import EMPTY, Ints, where
 from spaneval.core.block import GOLD, PRED, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.text import Text
-from spaneval.readers.breaks import Ids, Starts
+from spaneval.readers.breaks import Ids, Starts, restarts
 from spaneval.readers.cells import Cells, Grid, Names, as_floats, trimmed
 from spaneval.readers.headings import Role, role_of
 from spaneval.readers.layout import Layout, find_layout
@@ -23,9 +23,7 @@ from spaneval.readers.stream import Chunk
 from spaneval.readers.tag_choice import any_word_is_a_tag
 from spaneval.readers.unzipping import unzip
 
-__all__ = ["COLUMN_OPTIONS", "ColumnReader", "read", "read_columns", "unzip"]
-
-COLUMN_OPTIONS = (*FILE_OPTIONS, "column", "token_column")
+_OPTIONS = (*FILE_OPTIONS, "column", "token_column")
 _POINT_ZERO = re.compile(r"^(-?\d+)[.,]0+$")
 
 
@@ -49,7 +47,7 @@ def read_columns(request: Request, layout: Layout, form: str) -> list[Source]:
     if len(request.sides) > 1 or not _is_itemised(request, layout, roles):
         roles = roles._replace(item=None)
     reader = ColumnReader(request, layout, roles)
-    about = _description(request, layout, roles, form), COLUMN_OPTIONS
+    about = _description(request, layout, roles, form), _OPTIONS
     if roles.item is not None:
         from spaneval.readers.item_ids import ItemSource
 
@@ -98,10 +96,6 @@ class ColumnReader:
         if not found:
             raise InputError("this file has no rows, only comments and marks", self._request.file.origin.name)
 
-    def blocks(self, chunk: Chunk) -> list[Block]:
-        """The chunk as a block for each side."""
-        return self._piece(chunk).blocks
-
     def _piece(self, chunk: Chunk) -> _Piece:
         roles = self._roles
         grid = Grid(chunk.data, self._layout.tabs)
@@ -141,7 +135,7 @@ class ColumnReader:
 
     def _breaks(self, grid: Grid, kinds: Ints, cells: dict[int, Cells], size: int) -> tuple[Ints, Ints]:
         """The rows at which sentences and documents start."""
-        sentence, document = self._roles.sentence, self._roles.document
+        sentence, document, position = self._roles.sentence, self._roles.document, self._roles.position
         others = where(kinds != Line.ROW.value)
         rows_before, kinds = others - np.arange(len(others)), kinds[others]
         marked = rows_before[kinds == Line.DOCUMENT]
@@ -152,7 +146,8 @@ class ColumnReader:
             new_sentences = rows_before[kinds == Line.BREAK]
         else:
             new_sentences = self._sentence_ids.changes(grid.data, cells[sentence])
-        sentences = self._sentences.of(size, new_sentences, marked, new_documents)
+        restarted = EMPTY if position is None else restarts(grid.data, cells[position], self._layout.rows[0][position])
+        sentences = self._sentences.of(size, new_sentences, restarted, marked, new_documents)
         return sentences, self._documents.of(size, marked, new_documents)
 
 

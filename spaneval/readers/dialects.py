@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spaneval.readers.delimited import Dialect
 from spaneval.readers.headings import is_usual
 from spaneval.readers.preamble import MOST_LINES
-from spaneval.readers.profiles import profiles_of, tag_profiles
+from spaneval.readers.profiles import Profile, profiles_of, tag_profiles
 from spaneval.readers.request import Request
 
 _LONGEST_LINE = 20_000
@@ -58,9 +58,14 @@ def _guess(delimiter: str, first: list[str], quoted: list[str], request: Request
     shaped = [row for row in rows if len(row) == width]
     headed = any(sum(map(is_usual, row)) > 1 for row in rows[:MOST_LINES])
     columns = tag_profiles(profiles_of(shaped[1:] or shaped, None, request.settings))
-    tagged = any(column.tag_share > 0.5 and not column.holds_bare_prefixes() for column in columns)
+    tagged = any(map(_holds_whole_tags, columns))
     dialect = Dialect(delimiter, width, quoting, prose)
     return _Guess(width > 1, headed or (tagged and times >= len(rows) / 2), times / len(rows), dialect)
+
+
+def _holds_whole_tags(column: Profile) -> bool:
+    """Unlike the clause that ends at the comma of "E-mail me, please"."""
+    return column.tag_share > 0.5 and not column.holds_bare_prefixes() and any(" " not in cell for cell in column.uses)
 
 
 def _rows(lines: list[str], delimiter: str, quoting: bool) -> list[list[str]]:

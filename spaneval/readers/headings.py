@@ -34,6 +34,7 @@ _HEADINGS = {
     Role.ID: "id uid uuid guid idx key file filename",
     Role.INDEX: "index row unnamed0",
 }
+PROSE = ("text", "tweet", "utterance")  # beside a heading such as "word", these stand over whole sentences
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 # In a heading of several words, such as pred_score or gold_ner, the first of these that it holds decides.
 _TELLING_WORDS = {

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from spaneval.core import limits
 from spaneval.core.errors import InputError
 from spaneval.core.schemes import OUTSIDE
+from spaneval.readers.headings import is_usual
 from spaneval.readers.preamble import DOCUMENT_MARK, PreambleFinder
 from spaneval.readers.profiles import Profile, is_number, is_tag, profiles_of, tag_profiles
 from spaneval.readers.request import Request
 
 _MOST_CLASS_WORDS = 8
+_WIDEST_LONE_ROW = 4
 
 
 class Layout(NamedTuple):
@@ -38,27 +40,40 @@ def find_layout(request: Request, table: bool = False) -> Layout:
     shaped = [row for row in rows if len(row) == width]
     columns = profiles_of(shaped[1:] or shaped, None, settings)
     preamble, header = PreambleFinder(request, columns, tabs, table).find(split)
+    usual = sum(map(is_usual, header or ()))
+    if header and not any(map(str.strip, sample[preamble:])):
+        if table or usual == len(header) > 1:
+            raise InputError("this file has a header and no rows", request.file.origin.name)
+        preamble, header = 0, None  # a sentence with a word such as "text" in it
     if preamble:
         rows = rows[len(_row_lines(sample[:preamble])) :]
-        if header and not any(map(str.strip, sample[preamble:])):
-            raise InputError("this file has a header and no rows", request.file.origin.name)
         shaped = [row for row in rows if len(row) == width] or shaped
     if header and len(header) != width:
         width, header, shaped = _evened(header, shaped)
-    tagged = tag_profiles(profiles_of(shaped, header, settings))
-    sure = [column.at for column in tagged if header or _is_no_chance(column, width, regular)]
+    columns = profiles_of(shaped, header, settings)
+    headed = header and (table or 2 * usual >= width)
+    sure = [column.at for column in tag_profiles(columns) if headed or _is_no_chance(column, columns, regular)]
     return Layout(tabs, width, shaped, header, preamble, regular, sure, _has_breaks(sample[preamble:]), table)
 
 
-def _is_no_chance(tags: Profile, width: int, regular: float) -> bool:
-    """A few sentences may have as many words each, and an I or an O in the same place."""
-    if tags.has_named_tags() or (tags.at == width - 1 and width <= 2):
+def _is_no_chance(tags: Profile, columns: list[Profile], regular: float) -> bool:
+    """A few sentences may have as many words each, and an I, an O or an E-mail in the same place."""
+    later, outside = columns[tags.at + 1 :], OUTSIDE in tags.uses
+    if len(tags.cells) == 1 and len(columns) > _WIDEST_LONE_ROW and any(map(_holds_other_words, later)):
+        return False
+    if tags.has_named_tags() or (not later and len(columns) <= 2):
         return True
     if regular < 0.75:
         return False
-    if tags.at == width - 1 and OUTSIDE in tags.uses:
+    if later[0].holds_scores() if later else outside:
         return True
-    return len(tags.cells) > (1 if tags.labels else 2) and (OUTSIDE in tags.uses or len(tags.uses) > 1)
+    if not tags.at and not outside and len(tags.uses) == 1:  # sentences that start with I
+        return False
+    return len(tags.cells) > (1 if tags.labels or (tags.at and outside) else 2)
+
+
+def _holds_other_words(column: Profile) -> bool:
+    return column.holds_words() and not column.holds_tags()
 
 
 def _row_lines(lines: list[str]) -> list[str]:

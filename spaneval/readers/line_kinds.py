@@ -21,6 +21,7 @@ class LineKinds:
         self._layout, self._roles = layout, roles
         self._odd_lines = OddLines(request, layout, roles)
         self._preamble = layout.preamble
+        self._ended_in_row = False
 
     def of(self, grid: Grid, first_line: int) -> tuple[Ints, dict[int, Row]]:
         """What each line is and, by line, the cells of the rows that are not in the file's usual shape."""
@@ -37,11 +38,13 @@ class LineKinds:
         mended: dict[int, Row] = {}
         numbers = grid.numbers(lines, first_line).tolist()
         for line, number, (start, end) in zip(lines.tolist(), numbers, grid.extents(lines), strict=True):
-            found = self._odd_lines.read(grid.raw[start:end], number)
+            after_row = kinds.item(line - 1) == Line.ROW if line else self._ended_in_row
+            found = self._odd_lines.read(grid.raw[start:end], number, after_row)
             if isinstance(found, Line):
                 kinds[line] = found
             else:
                 mended[line] = [(start + first, start + stop) for first, stop in found]
+        self._ended_in_row = Line.ROW in kinds[-1:].tolist()
         return kinds, mended
 
     def _empty(self, grid: Grid) -> Bools:

@@ -8,7 +8,7 @@ from itertools import islice
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.readers.layout import Layout
 from spaneval.readers.preamble import DOCUMENT_MARK
-from spaneval.readers.profiles import is_tag
+from spaneval.readers.profiles import is_number, is_tag
 from spaneval.readers.request import Request
 from spaneval.readers.roles import Roles
 from spaneval.readers.tag_choice import any_word_is_a_tag
@@ -17,6 +17,7 @@ Extent = tuple[int, int]
 Row = list[Extent]
 
 SENTENCE_MARK = "-X-"  # conlleval's
+_NO_SPAN = {"O", "o", "", "_", SENTENCE_MARK}
 SUMMARIES = ("Total", "TOTAL", "Sum", "Average", "Mean")  # what a spreadsheet's last row may start with
 _MOST_SPARE_CELLS = 100
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id\b|\s*$)")
@@ -38,21 +39,26 @@ class OddLines:
         self._classes = request.settings.task == "labels"
         self._any_word = any_word_is_a_tag(request)
         self._sampled = {row[column] for row in layout.rows for column in roles.tags} - {""}
-        self._needed = max(roles.columns) + 1
+        self._needed = max(set(roles.columns) - {roles.score}) + 1
+        after = max(roles.tags) + 1
+        self._no_words_follow = after < layout.width and not any(_is_word(row[after]) for row in layout.rows)
         self.may_sum = layout.table and self._classes and 0 not in (roles.token, *roles.tags)
         self.header = request.file.sample[layout.preamble - 1] if layout.header else None
 
-    def read(self, line: bytes, number: int) -> Line | Row:
+    def read(self, line: bytes, number: int, after_row: bool) -> Line | Row:
         """What a line is; for a row, the extents of its cells."""
         text = line.decode()
         words = text.split()
         if not words or text == self.header:  # a header comes again where files were joined
             return Line.BREAK
         if text[0] == "#" and self._may_be_comment(text):
-            return self._hashed(line, text, words)
+            found = self._hashed(line, text, words)
+            if found is Line.COMMENT and self._is_faulty_row(words, after_row):
+                return self._without_known_tags(line, number)
+            return found
         if DOCUMENT_MARK in words or words[0].upper() == DOCUMENT_MARK:
             return Line.DOCUMENT
-        if words[0] == SENTENCE_MARK and not self._classes:
+        if words[0] == SENTENCE_MARK and not self._classes and self._is_outside(line, words):
             return Line.BREAK
         if self.may_sum and text.partition("\t")[0] in SUMMARIES:
             raise InputError(
@@ -83,6 +89,23 @@ class OddLines:
                 if any(map(self._is_tag, self._tags(line, row))):
                     return row
         return Line.COMMENT
+
+    def _is_faulty_row(self, words: list[str], after_row: bool) -> bool:
+        """Such as `#Oslo B-LOC` that lacks a column or, within a sentence, `#Oslo LOC`."""
+        token, *others = words
+        if self._classes or not 0 < len(others) < self._layout.width:
+            return False
+        tags = list(filter(self._is_tag, others))
+        if not token.strip("#"):
+            return after_row and tags == others
+        return any(len(tag) > 1 for tag in tags) or (
+            after_row and any(word.isupper() or word == "0" for word in others)
+        )
+
+    def _is_outside(self, line: bytes, words: list[str]) -> bool:
+        """Whether its tags are O or absent."""
+        row = self._as_split(line)
+        return _NO_SPAN.issuperset(self._tags(line, row) if row else filter(self._is_tag, words))
 
     def _is_remark(self, words: list[str], tag: str) -> bool:
         """Where any word is a tag, `# Title` is a comment, but `# SYM` is not, nor a line with the file's tabs."""
@@ -116,7 +139,7 @@ class OddLines:
         cells = _extents(_CELL, line, width)
         if len(cells) <= max(self._roles.tags) or line[cells[-1][1] :].strip():
             return None
-        return cells + [(len(line), len(line))] * (width - len(cells))
+        return _padded(line, cells, width)
 
     def _readings(self, line: bytes, spaced_token: bool = True) -> Iterator[Row]:
         """Ways to split a row into the file's columns, the likeliest first."""
@@ -130,11 +153,17 @@ class OddLines:
             return
         yield from (row for row in (cells, filled, fields) if len(row) == width)  # by another delimiter
         at_tabs = self._layout.tabs and len(cells) > 1
-        # With spaces, a word after a tag that should end the row may be part of its label.
-        if (at_tabs or width > self._needed) and self._is_ragged(line, cells if at_tabs else fields):
-            yield cells if at_tabs else fields
+        ragged = cells if at_tabs else fields
+        if (at_tabs or self._labels_are_whole(line, fields)) and self._is_ragged(line, ragged):
+            yield _padded(line, ragged, width)
         if spaced_token and not at_tabs and (row := self._with_spaces_in_token(line, fields)):
             yield row
+
+    def _labels_are_whole(self, line: bytes, fields: Row) -> bool:
+        """Between spaces, a word after the last tag may be part of its label, in this row or in the usual ones."""
+        after = max(self._roles.tags) + 1
+        own = [_text(line, field) for field in fields[after : after + 1]]
+        return self._no_words_follow and not any(map(_is_word, own))
 
     def _is_ragged(self, line: bytes, row: Row) -> bool:
         """Whether it only has more or fewer columns after those that matter."""
@@ -144,7 +173,9 @@ class OddLines:
         token, spare = self._roles.token, len(fields) - self._layout.width
         if token == 0 and spare == -1 and fields[0][0] > 0:  # the token is a space
             return [(0, 0), *fields]
-        if token is None or spare < 1:
+        if (
+            token is None or spare < 1 or token - 1 in self._roles.tags
+        ):  # after a tag, it may be the label that has them
             return None
         parts = fields[token : token + spare + 1]
         if not self._has_no_tags(line, parts[1:]):
@@ -159,6 +190,8 @@ class OddLines:
         tags = " and ".join(map(self._roles.name, self._roles.tags))
         shown = quoted(line.decode().replace("\t", " | ") if self._layout.table else line.decode())
         advice = "and quote any cell that holds the delimiter" if self._layout.table else "or make it a comment with #"
+        if not self._layout.tabs:
+            advice += ". If labels hold spaces, put tabs between the columns"
         return InputError(
             f"cannot read the row {shown}: the other rows have {counted(self._layout.width, 'column')}, "
             f"with a tag in {tags}. Mend this row, {advice}",
@@ -172,6 +205,14 @@ def no_tag(request: Request, roles: Roles, column: int, number: int) -> InputErr
         f"{roles.name(column)} is empty in this row, and each row needs {wanted}. Fill it in, or drop the row",
         request.file.origin.place(number),
     )
+
+
+def _padded(line: bytes, row: Row, width: int) -> Row:
+    return row + [(len(line), len(line))] * (width - len(row))
+
+
+def _is_word(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not is_number(cell)
 
 
 def _text(line: bytes, cell: Extent) -> str:

@@ -1,10 +1,10 @@
 """The lines above a column file's first row: titles and a header. A row must never pass for either."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from spaneval.core.errors import InputError, quoted
-from spaneval.readers.headings import is_usual
+from spaneval.readers.headings import Role, is_usual, role_of
 from spaneval.readers.profiles import Profile, class_profiles, is_number, is_tag, tag_profiles
 from spaneval.readers.request import Request
 from spaneval.readers.tag_choice import any_word_is_a_tag
@@ -36,20 +36,30 @@ class PreambleFinder:
             self._tags = class_profiles(columns, len(request.sides))
 
     def find(self, split: Callable[[str], list[str]]) -> Preamble:
-        sample = self._request.file.sample
         above: list[_Line] = []
-        for number, text in enumerate(sample, 1):
-            if not text.strip():
-                continue
-            line = _Line(number, text, split(text), number < len(sample) and not sample[number].strip())
+        lines = self._lines(split)
+        for line in lines:
             if header := self._as_header(line):
-                return Preamble(number, header)
+                return self._truer_header(header, next(lines, None)) or Preamble(line.number, header)
             if self._is_row(line) or len(above) == MOST_LINES:
                 self._check_is_no_header(line)
                 break
-            if not text.startswith("#"):
+            if not line.text.startswith("#"):
                 above.append(line)
         return self._titles(above)
+
+    def _lines(self, split: Callable[[str], list[str]]) -> Iterator[_Line]:
+        sample = self._request.file.sample
+        for number, text in enumerate(sample, 1):
+            if text.strip():
+                yield _Line(number, text, split(text), number < len(sample) and not sample[number].strip())
+
+    def _truer_header(self, header: list[str], below: _Line | None) -> Preamble | None:
+        """A line such as "Gold standard" is a title if the next is a header, and only that one names the tokens."""
+        if below is None or self._any_word or Role.TOKEN in map(role_of, header):
+            return None
+        cells = self._as_header(below)
+        return Preamble(below.number, cells) if cells and Role.TOKEN in map(role_of, cells) else None
 
     def _titles(self, lines: list[_Line]) -> Preamble:
         """With no header below them, only lines that can be nothing else are titles."""
@@ -62,7 +72,8 @@ class PreambleFinder:
         if any(is_tag(word, self._request.settings) and (len(word) > 1 or word == "O") for word in words):
             return False
         if self._has_shape(line):  # a title may have as many words as a row has cells
-            return line.alone and len(words) > 2 and not self._any_word
+            worded = len(words) > 2 or all(_may_be_heading(line.cells[column.at], line.cells) for column in self._tags)
+            return line.alone and worded and len(words) > 1 and not self._any_word
         return line.alone or (len(words) > 1 and not self._any_word)  # else a row that lacks its tag
 
     def _has_shape(self, line: _Line) -> bool:

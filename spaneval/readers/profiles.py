@@ -78,7 +78,7 @@ class Profile:
 
     def has_named_tags(self) -> bool:
         """Such as B-PER, and unlike e-mail, B-52 or I, which may be words."""
-        return any(tag[0].isupper() and not label.isdecimal() for tag, label in self.labels.items())
+        return any(tag[0].isupper() and not label[0].isdecimal() for tag, label in self.labels.items())
 
     def holds_tag_lists(self) -> bool:
         return self.share(set(filter(_TAG_LIST.match, self.uses))) >= 0.5
@@ -104,6 +104,10 @@ class Profile:
         """A number or a code that is different in each row."""
         return self.is_distinct() and len(self.cells) > 1 and all(map(_SERIAL.fullmatch, self.uses))
 
+    def holds_codes(self) -> bool:
+        """Such as 7 and s12."""
+        return all(map(_SERIAL.fullmatch, self.uses.keys() - {""})) and not self.holds_fractions()
+
     def holds_words(self) -> bool:
         """Not an index, an offset, or an id that runs over many rows."""
         if self.share({*_FILLERS, *filter(_SERIAL.fullmatch, self.uses)}) > 0.8:
@@ -111,10 +115,22 @@ class Profile:
         repeats = sum(one == other for one, other in pairwise(self.cells))
         return len(self.cells) < 4 or repeats < len(self.cells) * 2 / 3
 
+    def holds_prose(self) -> bool:
+        """Words that are no names for runs of rows."""
+        return self.holds_words() and not self.holds_sentence_ids() and not len(self.uses) == 1 < len(self.cells)
+
     def holds_sentence_ids(self) -> bool:
         """Each value has one run of rows, or stands on its first row only, and runs are of several rows."""
         runs = [value for value, _ in groupby(filter(None, self.cells))]
         return bool(self.cells[0]) and 1 < len(runs) == len(set(runs)) <= len(self.cells) / 2
+
+    def holds_positions(self) -> bool:
+        """It counts up from 0 or 1, and starts afresh."""
+        if self.cells[0] not in ("0", "1") or not all(cell.isdecimal() and len(cell) < 9 for cell in self.uses):
+            return False
+        numbers = list(map(int, self.cells))
+        counts = all(later in (number + 1, numbers[0]) for number, later in pairwise(numbers))
+        return counts and numbers != sorted(numbers)
 
     def is_distinct(self) -> bool:
         return len(self.uses) == len(self.cells)
@@ -126,6 +142,10 @@ class Profile:
         """Whether this share of its cells are values or labels of the other column."""
         known = {value.casefold() for value in (*other.uses, *other.labels.values())} - _FILLERS
         return self.share({cell for cell in self.uses if cell.casefold() in known}) >= least
+
+    def renames(self, other: "Profile") -> bool:
+        """Whether their values pair one to one."""
+        return len(self.uses) == len(other.uses) == len(set(zip(self.cells, other.cells, strict=True)))
 
     def may_restate(self, tags: "Profile") -> bool:
         """Whether it could be tags in another form: as bare labels, wrapped in something, or as numbers."""
@@ -158,11 +178,17 @@ def profiles_of(rows: Sequence[Sequence[str]], header: Sequence[str] | None, set
 def tag_profiles(columns: list[Profile]) -> list[Profile]:
     """The columns that look like tags."""
     found = [column for column in columns if column.role is not Role.TOKEN and column.holds_tags()]
-    if len(found) > 1 and not found[0].at and found[0].tag_share < 0.9:
-        del found[0]  # tokens such as O and B-52, in a short file
+    if len(found) > 1 and not found[0].at and _only_look_like_tags(found[0], found[1]):
+        del found[0]
     # Bare prefixes before labelled tags are a feature, such as a character's place in its word.
     last_labelled = max((column.at for column in found if column.labels), default=0)
     return [column for column in found if column.at >= last_labelled or not column.holds_bare_prefixes()]
+
+
+def _only_look_like_tags(tokens: Profile, tags: Profile) -> bool:
+    """Such as O and B-52, in a short file."""
+    numbered = bool(tokens.labels) and all(map(str.isdecimal, tokens.labels.values()))
+    return tokens.tag_share < 0.9 or (numbered and tags.has_named_tags())
 
 
 def class_profiles(columns: list[Profile], wanted: int) -> list[Profile]:

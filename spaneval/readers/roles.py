@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from spaneval.core.block import PRED
 from spaneval.core.errors import InputError
-from spaneval.readers.headings import Role, words_of
-from spaneval.readers.profiles import Profile, column_name, profiles_of
+from spaneval.readers.headings import PROSE, Role, words_of
+from spaneval.readers.profiles import Profile, column_name, profiles_of, tag_profiles
 from spaneval.readers.request import Request
-from spaneval.readers.tag_choice import TagChoice, given_column
+from spaneval.readers.tag_choice import TagChoice, any_word_is_a_tag, given_column
 
 
 class Roles(NamedTuple):
@@ -21,11 +21,12 @@ class Roles(NamedTuple):
     sentence: int | None = None  # ids: a sentence starts where they change
     document: int | None = None
     item: int | None = None  # in the labels task, what tells a row from the others
+    position: int | None = None  # a token's number: a sentence starts where it does
 
     @property
     def columns(self) -> list[int]:
         """All that are read."""
-        others = self.token, self.score, self.sentence, self.document, self.item
+        others = self.token, self.score, self.sentence, self.document, self.item, self.position
         return list(dict.fromkeys([*self.tags, *(column for column in others if column is not None)]))
 
     def name(self, column: int) -> str:
@@ -37,6 +38,7 @@ class Roles(NamedTuple):
             ("documents", self.document),
             ("sentences", self.sentence),
             ("ids", self.item),
+            ("places in the sentence", self.position),
             ("text" if classes else "tokens", self.token),
             *zip(held, self.tags, strict=True),
             ("scores", self.score),
@@ -54,6 +56,8 @@ def choose_roles(
     columns = profiles_of(rows, header, request.settings)
     classes = request.settings.task == "labels"
     token = given_column(request.option("token_column"), "--token-column", columns, request)
+    if not token and not any_word_is_a_tag(request):
+        token = _token_despite_heading(columns)
     choice = TagChoice(columns, token, request)
     tags = choice.choose()
     if token in tags:
@@ -64,11 +68,15 @@ def choose_roles(
     item = _item(free) if classes else None
     free = [column for column in free if column is not item]
     sentence = _first(free, Role.SENTENCE)
+    position = None
     if not sentence and not has_breaks:
         ids = [column for column in free if column.role is Role.ID or not classes]
-        sentence = _unheaded_sentence(ids, min(column.at for column in (token, *tags) if column))
+        earlier = [column for column in ids if all(column.at < own.at for own in (token, *tags) if own)]
+        sentence = _unheaded_sentence(earlier, ids, tags)
+        position = None if sentence or classes else next(filter(Profile.holds_positions, earlier), None)
     score = _score(free, tags[-1], request.settings.positive) if request.scores and PRED in request.sides else None
-    at = [column.at if column else None for column in (token, score, sentence, _first(free, Role.DOCUMENT), item)]
+    found = token, score, sentence, _first(free, Role.DOCUMENT), item, position
+    at = [column.at if column else None for column in found]
     return Roles(at[0], tuple(column.at for column in tags), at[1], header, *at[2:])
 
 
@@ -76,12 +84,27 @@ def _first(columns: list[Profile], role: Role) -> Profile | None:
     return next((column for column in columns if column.role is role and not column.is_filler()), None)
 
 
+def _token_despite_heading(columns: list[Profile]) -> Profile | None:
+    """The only words are the tokens, even under "sentence" or under a title such as "Predicted tags"."""
+    tags = tag_profiles(columns)
+    wordy = [column for column in columns if column not in tags and column.holds_words()]
+    roles = {column.role for column in columns}
+    if not tags or not wordy or Role.TOKEN in roles or any(column.role is None for column in wordy):
+        return None
+    words = wordy[0]
+    if words.role in (Role.SENTENCE, Role.DOCUMENT):
+        return words if words.holds_prose() else None
+    faulty_prediction = words.role is Role.PRED and Role.GOLD in roles
+    return None if words.at or faulty_prediction or any(map(words.may_restate, tags)) else words
+
+
 def _token(free: list[Profile], tags: list[Profile], headed_only: bool) -> Profile | None:
     headed = [column for column in free if column.role is Role.TOKEN and not column.is_filler()]
-    if headed:  # "text" may be the whole sentence, on each row of a "token"
+    if headed:
+        headed.sort(key=lambda column: "".join(words_of(column.heading)) in PROSE)
         return next(filter(Profile.holds_words, headed), headed[0])
-    sentence = _first(free, Role.SENTENCE)
-    if sentence and sentence.holds_words() and not sentence.holds_sentence_ids() and (headed_only or len(free) == 1):
+    sentence = _first(free, Role.SENTENCE) or _first(free, Role.DOCUMENT)
+    if sentence and sentence.holds_prose() and (headed_only or len(free) == 1):
         return sentence
     unknown = [] if headed_only else [column for column in free if column.role is None]
     if wordy := next(filter(Profile.holds_words, unknown), None):
@@ -100,9 +123,12 @@ def _item(free: list[Profile]) -> Profile | None:
     return next(iter(distinct or repeating or serial), None)
 
 
-def _unheaded_sentence(free: list[Profile], before: int) -> Profile | None:
-    earlier = [column for column in free[::-1] if column.at < before and column.role is not Role.DOCUMENT]
-    return next(filter(Profile.holds_sentence_ids, earlier), None)
+def _unheaded_sentence(earlier: list[Profile], free: list[Profile], tags: list[Profile]) -> Profile | None:
+    """After the tokens or tags, features stand too: there it must hold codes, and not the tags' own."""
+    coded = [column for column in free if column.role in (None, Role.ID) and column.holds_sentence_ids()]
+    later = [column for column in coded if column.holds_codes() and not any(map(column.renames, tags))]
+    likely = [column for column in (*earlier[::-1], *later) if column.role is not Role.DOCUMENT]
+    return next(filter(Profile.holds_sentence_ids, likely), None)
 
 
 def _score(free: list[Profile], prediction: Profile, positive: str | None) -> Profile | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,25 +12,30 @@ from spaneval.core.block import Block, Origin, Source
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.text import Text, code_points, is_space
 from spaneval.readers import columns
+from spaneval.readers.breaks import Starts
 from spaneval.readers.request import FILE_OPTIONS, Request
 
 WHITESPACE = "space"
 WORD_OPTIONS = (*FILE_OPTIONS, "separator")
 _MARKS = "|/"
 _WIDEST_ROW = 4
+_MOST_CELLS = 10
+_CELL_END = re.compile(r"\t|[,;](?=\S)")
+_OWN_MARKS = r"(?<=\d)[|/](?=\d)|://[!-{]*"  # those of dates, fractions and links
 _CAPITALS = r"[A-Z][A-Z0-9$+_-]{0,15}"
 _SMALL_LETTERS = r"[A-Za-z][a-z]{0,6}[0-9]?"
 _LATIN = "[A-Za-z\u00c0-\u024f\u1e00-\u1eff]"
-_TAGGED_ROW = re.compile(r".{1,50}?[\s,;|:]+(O|[BIESLUM][-_]\S+)\s*")
+_TAGGED_ROW = re.compile(r".{1,50}?[\s,;|:]+(O|[BIESLUM][-_][^\s|]+)\s*")
+_SPAN_TAG = re.compile(r"(?<!\S)(O(?!\S)|[BI]-(?=[A-Za-z]))")
 
 
 def read(request: Request, named: bool) -> list[Source] | None:
     file = request.file
     lines = [line for line in file.sample if line.strip()]
-    if not named and 2 * sum(bool(_TAGGED_ROW.fullmatch(line)) for line in lines) > len(lines):
+    if not named and _are_tagged_rows(lines):
         raise InputError(
-            "most lines end in a tag, but they are not columns of one width with tabs or plain spaces between "
-            "them. Mend the file, or say what it is with --format conll, table or words",
+            "most lines hold a tag, but they are not columns of one width with tabs or plain spaces between "
+            "them (tabs, if labels hold spaces). Mend the file, or say what it is with --format conll, table or words",
             file.origin.name,
         )
     separator = choose_separator(request.option("separator"), lines)
@@ -38,13 +43,37 @@ def read(request: Request, named: bool) -> list[Source] | None:
     width, times = Counter(map(len, rows)).most_common(1)[0]
     if not named and 1 < width <= _WIDEST_ROW and times >= 0.75 * len(rows) > 1 and _end_in_tags(rows, width):
         return [_words_with_tags(request)]
-    regular = separator == WHITESPACE and len(rows) > 1 and times >= 0.9 * len(rows)
-    word_a_line = regular and width == 1
+    word_a_line = is_a_word_a_line(lines, separator)
     between = "spaces" if separator == WHITESPACE else quoted(separator)
     description = f"segmented text, {'a word a line' if word_a_line else f'{between} between words'}"
-    source = Source(file.origin, "words", _blocks(request, separator, word_a_line), [], description, WORD_OPTIONS)
-    source.doubtful = regular and not named and request.settings.task == "auto"
+    blocks = file_blocks(request, separator, word_a_line)
+    source = Source(file.origin, "words", blocks, [], description, WORD_OPTIONS)
+    source.doubtful = separator == WHITESPACE and not named and request.settings.task == "auto" and _may_be_rows(lines)
     return [source]
+
+
+def _are_tagged_rows(lines: list[str]) -> bool:
+    """Most end in a tag; or most hold one, and it is not always the same, as a word would be."""
+    if 2 * sum(bool(_TAGGED_ROW.fullmatch(line)) for line in lines) > len(lines):
+        return True
+    found = [tag[0] for line in lines if (tag := _SPAN_TAG.search(line, 0, 100))]
+    return 2 * len(found) > len(lines) and len(set(found)) > 1
+
+
+def _even_width(rows: list[list[str]]) -> int:
+    """How many fields nearly all of several rows have; else 0."""
+    width, times = Counter(map(len, rows)).most_common(1)[0]
+    return width if len(rows) > 1 and times >= 0.9 * len(rows) else 0
+
+
+def is_a_word_a_line(lines: list[str], separator: str) -> bool:
+    return separator == WHITESPACE and _even_width([line.split(None, 1) for line in lines]) == 1
+
+
+def _may_be_rows(lines: list[str]) -> bool:
+    """Such as tokens or texts with their classes, which look like more words."""
+    cells = [_CELL_END.split(line.strip(), _MOST_CELLS) for line in lines]
+    return _even_width(cells) in range(2, _MOST_CELLS) or _even_width(list(map(str.split, lines))) > 0
 
 
 def is_part_of_speech(tag: str, word: str) -> bool:
@@ -73,45 +102,42 @@ def _words_with_tags(request: Request) -> Source:
 
 
 def choose_separator(given: str, lines: list[str]) -> str:
-    """`/` or `|` only where most lines hold it and whitespace does not do the separating."""
+    """`/` or `|` only where it outweighs the spaces between words and the lines that lack it."""
     if given == "auto":
-        text = "\n".join(line[:1000] for line in lines[:200])
-        for mark in _MARKS:
-            if 2 * sum(mark in line for line in lines) > len(lines):
-                spaces = re.findall(rf"(?<=[^\s{mark}])[^\S\n]+(?=[^\s{mark}])", text)
-                if text.count(mark) >= 2 * len(spaces):
-                    return mark
-        return WHITESPACE
+        lines = [line[:1000] for line in lines[:200]]
+        return next((mark for mark in _MARKS if _separates(mark, lines)), WHITESPACE)
     if given != WHITESPACE and len(given) != 1:
         raise InputError(f"--separator is one character, or 'space' for any whitespace, not {quoted(given)}")
     return WHITESPACE if given == " " else given
 
 
-def _blocks(request: Request, separator: str, word_a_line: bool) -> Iterator[Block]:
-    origin = request.file.origin
-    in_sentence = False
+def _separates(mark: str, lines: list[str]) -> bool:
+    if mark not in (text := "\n".join(lines)):
+        return False
+    text = re.sub(_OWN_MARKS, "", text)
+    spaces = re.findall(rf"(?<=[^\s{mark}])[^\S\n]+(?=[^\s{mark}])", text)
+    lacking = sum(mark not in line for line in text.split("\n"))
+    return text.count(mark) >= 2 * len(spaces) + lacking
+
+
+def file_blocks(
+    request: Request, separator: str, word_a_line: bool = False, cleaned: Callable[[str], str] = str
+) -> Iterator[Block]:
+    """The file's words. Each line is a sentence or, with a word a line, an empty line ends one."""
+    sentences = Starts(at_first_row=True)
     for chunk in request.file.chunks():
-        text, line_starts = split_words(chunk.data.decode(), separator)
-        block = lines_block(origin, text, line_starts, chunk.line)
-        if word_a_line:  # an empty line ends a sentence
-            breaks = distinct(
-                np.append(np.zeros(int(not in_sentence), int), line_starts[:-1][np.diff(line_starts) == 0])
-            )
-            in_sentence = block.size not in breaks[-1:]
-            block.sentences, block.closed = breaks[breaks < block.size], not in_sentence
+        text, line_starts = split_words(cleaned(chunk.data.decode()), separator)
+        block, sizes = words_block(request.file.origin, text, line_starts), np.diff(line_starts)
+        block.lines = np.repeat(np.arange(chunk.line, chunk.line + len(sizes)), sizes)
+        if word_a_line:
+            block.sentences = sentences.of(block.size, line_starts[:-1][sizes == 0])
+            block.closed = sentences.due
         yield block
 
 
 def words_block(origin: Origin, text: Text, line_starts: Ints) -> Block:
     """Each line that has a word is a sentence."""
     return Block(origin, len(text), distinct(line_starts)[:-1], text)
-
-
-def lines_block(origin: Origin, text: Text, line_starts: Ints, first_line: int) -> Block:
-    """Likewise, for the lines of a file."""
-    block = words_block(origin, text, line_starts)
-    block.lines = np.repeat(np.arange(first_line, first_line + len(line_starts) - 1), np.diff(line_starts))
-    return block
 
 
 def split_words(lines: str, separator: str, line_end: str = "\n") -> tuple[Text, Ints]:

@@ -9,8 +9,9 @@ from spaneval.core.block import Block, Source
 from spaneval.core.schemes import parse_tag
 from spaneval.core.text import Text, as_string
 from spaneval.readers.cells import NEWLINE, Cells, Grid, Names
+from spaneval.readers.profiles import profiles_of, tag_profiles
 from spaneval.readers.request import FILE_OPTIONS, Request
-from spaneval.readers.segmented import WHITESPACE, lines_block, split_words
+from spaneval.readers.segmented import WHITESPACE, file_blocks
 
 _CAPITALS_OR_MARKS = r"[A-Z][A-Z0-9$_-]*|[^\w\s]+"
 _WIDEST_TABLE = 4  # lines that all have so few tags are rows of columns
@@ -20,7 +21,9 @@ def read(request: Request, lines: list[list[str]], named: bool) -> list[Source] 
     """`lines` are the first that hold anything, split at whitespace."""
     widths = Counter(map(len, lines))
     width, times = widths.most_common(1)[0]
-    as_columns = times >= 0.9 * len(lines) and width <= _WIDEST_TABLE and (len(lines) > 1 or width == 1)
+    as_columns = times >= 0.9 * len(lines) and width <= _WIDEST_TABLE
+    if as_columns and len(lines) == 1 < width:  # one line is a row only if it starts with a token
+        as_columns = all(column.at for column in tag_profiles(profiles_of(lines, None, request.settings)))
     if len(request.sides) > 1 or (as_columns and not named) or not _all_tags(request, lines, max(widths)):
         return None
     names = Names(request.file.origin)
@@ -49,10 +52,9 @@ def _all_tags(request: Request, lines: list[list[str]], widest: int) -> bool:
 
 
 def _blocks(request: Request, names: Names) -> Iterator[Block]:
-    for chunk in request.file.chunks():
-        text, line_starts = split_words(chunk.data.decode(), WHITESPACE)
-        block = lines_block(request.file.origin, text, line_starts, chunk.line)
-        block.tags, block.text = number_tags(names, text, block), None
+    for block in file_blocks(request, WHITESPACE):
+        assert block.text is not None
+        block.tags, block.text = number_tags(names, block.text, block), None
         yield block
 
 

@@ -20,9 +20,9 @@ from spaneval.readers.segmented import (
     WHITESPACE,
     WORD_OPTIONS,
     choose_separator,
+    file_blocks,
+    is_a_word_a_line,
     is_part_of_speech,
-    lines_block,
-    split_words,
 )
 from spaneval.readers.tag_lines import is_span_tag, number_tags
 
@@ -51,11 +51,13 @@ def read(request: Request, named: bool) -> list[Source] | None:
     if dialect is None:
         return None
     spans = _are_span_tags(dialect.tags, request)
-    description = f"{'token' if spans else 'word'}{dialect.joint}{'TAG' if spans else 'POS'}, a sentence a line"
+    word_a_line = is_a_word_a_line(lines, dialect.separator)
+    description = f"token{dialect.joint}TAG" if spans else f"word{dialect.joint}POS"
+    description += ", one a line" if word_a_line else ", a sentence a line"
     if dialect.joint == "/" and any(_without_markup(line) != line for line in lines):
         description += "; without the People's Daily numbers and brackets"
     names = Names(request.file.origin)
-    origin, blocks = request.file.origin, _blocks(request, dialect, names)
+    origin, blocks = request.file.origin, _blocks(request, dialect, names, word_a_line)
     return [Source(origin, "tags" if spans else "words", blocks, names.names, description, WORD_OPTIONS, not spans)]
 
 
@@ -111,12 +113,10 @@ def _without_markup(lines: str) -> str:
     return re.sub(_COMPOUND, r"\1", re.sub(_PARAGRAPH_NUMBER, "", lines))
 
 
-def _blocks(request: Request, dialect: _Dialect, names: Names) -> Iterator[Block]:
-    for chunk in request.file.chunks():
-        lines = chunk.data.decode()
-        fields, line_starts = split_words(_without_markup(lines) if dialect.joint == "/" else lines, dialect.separator)
-        block = lines_block(request.file.origin, fields, line_starts, chunk.line)
-        block.text, tags = _parted(fields, dialect.joint, block)
+def _blocks(request: Request, dialect: _Dialect, names: Names, word_a_line: bool) -> Iterator[Block]:
+    for block in file_blocks(request, dialect.separator, word_a_line, _without_markup if dialect.joint == "/" else str):
+        assert block.text is not None
+        block.text, tags = _parted(block.text, dialect.joint, block)
         block.tags = number_tags(names, tags, block)
         yield block
 

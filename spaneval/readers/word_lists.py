@@ -70,7 +70,9 @@ def _refuse_sentences(words: Sequence[Any], origin: Origin) -> None:
     """A flat list is one sentence's words, but the same list could be sentences that are already segmented."""
     strings = [word for word in words if isinstance(word, str)]
     long = [word for word in strings[:_SAMPLED] if len(word) > 2]
-    marked = len(long) > 1 and 2 * len(long) > len(strings[:_SAMPLED]) and choose_separator("auto", long) != WHITESPACE
+    mostly_long = len(long) > 1 and 2 * len(long) > len(strings[:_SAMPLED])
+    mark = choose_separator("auto", long) if mostly_long else WHITESPACE
+    marked = mark != WHITESPACE and 2 * sum(mark in word for word in long) > len(long)
     spaced = (word for word in strings if len(word.split()) > 1)
     if suspect := next(spaced, long[0] if marked else None):
         raise InputError(

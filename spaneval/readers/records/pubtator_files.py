@@ -5,6 +5,7 @@ Offsets count through the title, one character, and the abstract.
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from spaneval.core.block import Source
 from spaneval.core.errors import InputError, quoted
@@ -18,7 +19,7 @@ _RELATION = re.compile(r"[^\s|]+\t[^\W\d][^\t]*\t[^\t]+\t[^\t]")
 
 
 def pubtator_source(request: Request) -> Source:
-    return document_source(_documents(request.file), request.file.origin, request, "PubTator")
+    return document_source(map(_aligned, _documents(request.file)), request.file.origin, request, "PubTator")
 
 
 def _documents(file: InputFile) -> Iterator[Document]:
@@ -48,6 +49,16 @@ def _documents(file: InputFile) -> Iterator[Document]:
     if document is None:
         raise InputError("this file is empty", file.origin.name)
     yield document
+
+
+def _aligned(document: Document) -> Document:
+    """Offsets count the blanks after a title, unless an editor has added them since."""
+    title, newline, abstract = (document.text or "").partition("\n")
+    if title != title.rstrip() and document.spans:
+        bare, last = title.rstrip() + newline + abstract, max(document.spans, key=itemgetter("end"))
+        if bare[last["start"] : last["end"]] == last["text"]:
+            document.text = bare
+    return document
 
 
 def _lines(file: InputFile) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,7 @@
 """Which part of a span, given as a dict or a tuple, is which."""
 
 from collections.abc import Mapping, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from spaneval.core.errors import listed, quoted
@@ -26,7 +26,7 @@ _SURFACES = ("text", "mention", "surface", "span_text", "entity_text")
 # Beside offsets these may be word pieces or normal forms, so they count only where there are none.
 _STRINGS = (*_SURFACES, "word", "entity", "name", "span", "string", "value")
 ATTRIBUTES = (*dict.fromkeys(key for pair in _OFFSETS for key in pair), *_LABELS, *_SCORES, *_SURFACES)  # of objects
-_POSITION_WORDS = ("start", "begin", "offset", "position", "span", "range", "loc")
+_POSITION_WORDS = ("start", "begin", "offset", "pos", "span", "range", "loc", "from", "index")
 
 
 class Keys(NamedTuple):
@@ -75,11 +75,13 @@ def _of_dict(span: Mapping[Any, Any], by_token: bool) -> Keys:
     start, end = next(filter(present.issuperset, pairs), (None, None))
     label, score, fragments = first_of(_LABELS), first_of(_SCORES), first_of(_FRAGMENTS)
     if start or fragments:
-        keys = Keys(start, end, label, score, first_of(_SURFACES), None if start else fragments)
+        has_entity = label not in ("entity", "entity_group") and isinstance(span.get("entity"), str)
+        surface = first_of(_SURFACES) or ("entity" if has_entity else None)
+        keys = Keys(start, end, label, score, surface, None if start else fragments)
         if label or set(keys).issuperset(span):  # else its label may be under a key that we don't know
             return keys
     elif label and (string := first_of([key for key in _STRINGS if key != label])):
-        placed = any(_names_a_position(key) and not isinstance(span[key], str) for key in present)
+        placed = any(_may_be_position(key, span[key]) for key in present - {label, *_SCORES, "value", string})
         if isinstance(span[string], str) and not placed:
             return Keys(label=label, score=score, surface=string)
     raise Fault(
@@ -89,8 +91,14 @@ def _of_dict(span: Mapping[Any, Any], by_token: bool) -> Keys:
     )
 
 
-def _names_a_position(key: object) -> bool:
-    return any(word in str(key).lower() for word in _POSITION_WORDS)
+def _may_be_position(key: object, value: Any) -> bool:
+    """Under whatever key. Looking the string up instead could find another place."""
+    name = str(key).lower()
+    if any(word in name for word in _POSITION_WORDS):
+        return not isinstance(value, str) or value[:1].isdecimal()
+    if isinstance(value, Mapping | list | tuple) and value:
+        value = next(iter(value.values() if isinstance(value, Mapping) else value))
+    return isinstance(value, Integral) and not isinstance(value, bool) and not name.endswith("id")
 
 
 def _of_tuples(spans: Sequence[Sequence[Any]]) -> Keys | None:

@@ -70,6 +70,13 @@ WITH_WORDS = {
         "entities": [{"type": "PER", "start": 0, "end": 2}, {"type": "LOC", "start": 4, "end": 5}],
     },
     "GLiNER": {"tokenized_text": TOKENS, "ner": [[0, 1, "PER"], [4, 4, "LOC"]]},
+    "GLiNER, with label lists and relations": {
+        "tokenized_text": TOKENS,
+        "ner": [[0, 1, "PER"], [4, 4, "LOC"]],
+        "ner_labels": ["PER", "LOC"],
+        "ner_negatives": ["ORG"],
+        "relations": [[0, 1, "left"]],
+    },
     "by token beside a text": {"text": TEXT, "tokens": TOKENS, "entities": [[0, 2, "PER"], [4, 5, "LOC"]]},
     "by character beside tokens": {"text": TEXT, "tokens": TOKENS, "entities": SPANS},
     "beside a copy of gold": GOLD | {"predicted_entities": SPANS, "prediction_time": 0.1},
@@ -242,3 +249,23 @@ def test_real_exports(data):
     assert counts(score_files(doccano, doccano)) == (spans, 0, 0)
     assert "no annotations" in refusal(score_files, tasks, tasks)
     assert counts(score_files(tasks, tasks, column="predictions")) == (1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "place", [{"from": 8, "to": 11}, {"pos": [8, 11]}, {"index": 2}, {"at": {"a": 8}}, {"from": "8", "to": "11"}]
+)
+def test_offsets_under_unknown_keys_are_not_passed_over(files, place):
+    gold = {"text": "Ana met Ana", "entities": [[8, 11, "PER"]]}
+    message = files.refusal(gold, {"entities": [{"text": "Ana", "label": "PER", **place}]})
+    assert all(repr(key) in message for key in place)
+
+
+def test_a_string_may_have_an_id_and_a_score(files):
+    span = {"id": 3, "text": "Ana Lima", "label": "PER", "confidence": 1, "pos": "NOUN", "nested": False}
+    assert files.counts(GOLD, {"entities": [span]}) == (1, 0, 1)
+
+
+def test_an_entity_beside_a_type_is_the_text_of_the_span(files):
+    span = {"start_idx": 0, "end_idx": 8, "type": "PER", "entity": "Ana Lima"}
+    assert files.counts(GOLD, {"entities": [span]}) == (1, 0, 1)
+    assert "inclusive" in files.refusal(GOLD, {"entities": [{**span, "end_idx": 7}]})

@@ -113,3 +113,9 @@ def test_real_corpora(data):
 def test_lines_that_are_one_entity_each_are_not_tagged_words(write):
     gold, pred = write("g", "Ana B-PER\n\nOslo B-LOC\n"), write("p", "<PER>Ana</PER>\n<LOC>Oslo</LOC>\n")
     assert counts(score_files(gold, pred)) == (2, 0, 0)
+
+
+@pytest.mark.parametrize("start", [6, 8], ids=["added since", "counted"])
+def test_blanks_after_a_pubtator_title(files, start):
+    gold = f"7|t|Gout.  \n7|a|Aspirin helps.\n7\t0\t4\tGout\tDisease\n7\t{start}\t{start + 7}\tAspirin\tChemical\n"
+    assert files.counts(gold, "7|t|Gout.\n7|a|Aspirin helps.\n7\t6\t13\tAspirin\tChemical\n") == (1, 0, 1)
