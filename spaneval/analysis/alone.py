@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.align.axis import Placement
 from spaneval.align.feed import Feed
 from spaneval.core.arrays import Ints
 from spaneval.core.block import GOLD, PRED, Block, Source
@@ -19,7 +18,6 @@ from spaneval.core.summary import Summary
 from spaneval.core.tally import Tally
 from spaneval.count.extract import Extractor
 from spaneval.count.task import choose_task
-from spaneval.count.tokens import unskipped
 from spaneval.readers.files import Path
 from spaneval.readers.request import Request
 from spaneval.readers.stream import InputFile
@@ -57,9 +55,7 @@ class Alone:
         self._counts: Ints = np.zeros(0, np.intp)
 
     def __iter__(self) -> Iterator[Stretch]:
-        for block in self.feed.alone():
-            self.extractor.update()
-            listed = self.extractor.spans(Placement(block), unskipped(block, self.extractor.table))
+        for block, listed in self.extractor.alone(self.feed):
             spans = listed.sorted_distinct()
             self.source.remarks.add("duplicates", len(listed) - len(spans))
             self._count(block, spans)

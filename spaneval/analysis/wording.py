@@ -10,7 +10,7 @@ import numpy as np
 from spaneval.core.arrays import Array, Bools, Ints, offsets_of, where
 from spaneval.core.block import Block
 from spaneval.core.spans import Spans
-from spaneval.core.text import Text, as_string, code_points
+from spaneval.core.text import Text, as_string
 
 CUT = "…"
 LONGEST = 400  # characters kept of a span's text, and of the stretch that an error covers
@@ -43,7 +43,7 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, text: Text, sentences: Ints) -> Wording:
-        codes, offsets = _as_code_points(text)
+        codes, offsets = text.with_whitespace()
         if text.running or not len(codes):
             return cls(as_string(codes), offsets, offsets[1:])
         spaced = _spaced(codes, offsets, sentences)
@@ -100,18 +100,10 @@ def _fragmented(spans: Spans, block: Block, wording: Wording) -> Iterator[tuple[
         yield span, f" {CUT} ".join(wording.string[start:end].strip() for start, end in fragments)
 
 
-def _as_code_points(text: Text) -> tuple[Array, Ints]:
-    """The tokens end to end, a unit a character, and the offset of each."""
-    units, offsets = text.packed(), offsets_of(text.ends - text.starts)
-    if units.itemsize == 1 and len(trailing := where(units.view(np.int8) < -64)):  # UTF-8's bytes 10xxxxxx
-        return code_points(as_string(units)), offsets - trailing.searchsorted(offsets)
-    return units, offsets
-
-
 def _spaced(codes: Array, offsets: Ints, sentences: Ints) -> Bools:
     """Which tokens a space follows. Each sentence is judged alone, so where blocks are cut changes nothing."""
     spaced = np.ones(len(offsets) - 1, bool)
-    if codes.itemsize == 1:
+    if codes.max() < _UNSPACED_RANGES[0][0]:
         return spaced
     before, after = (_UNSPACED.take(codes.take(offsets[1:] - back, mode="clip"), mode="clip") for back in (1, 0))
     openings = np.union1d(0, sentences[sentences < len(spaced)])

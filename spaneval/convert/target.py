@@ -38,11 +38,11 @@ class Target:
                 f"convert writes column files and JSON Lines, not {self.suffix}. "
                 "Name the output .conll or .jsonl, or choose with --to"
             )
-        return "jsonl" if source.kind == "spans" or "JSON" in source.description else "conll"
+        return "jsonl" if source.kind == "spans" or source.format == "json" else "conll"
 
 
 def is_column_file(source: Source) -> bool:
-    return source.description.startswith(("tab-separated columns", "space-separated columns", "a tag a line"))
+    return source.format == "conll"
 
 
 def _scheme(name: str) -> str:

@@ -147,3 +147,4 @@ class Source:
     analyses: list[tuple[tuple[str, str], ...]] | None = None
     doubtful: bool = False  # segmented text that could as well be a column of classes
     remarks: Remarks = field(default_factory=Remarks)
+    format: str = ""  # the --format that a file was read in

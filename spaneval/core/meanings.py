@@ -99,8 +99,7 @@ class Meanings(dict[str, Meaning]):
 
     def _not_a_tag(self, tag: str) -> str:
         suffix = self._rules.suffix
-        example = "PER-B" if suffix else "B-PER"
-        found = f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like {example}."
+        found = not_a_tag(tag, suffix)
         if parse_tag(tag, not suffix):
             return f"{found} {'Drop --suffix' if suffix else 'For tags like PER-B, add --suffix'}"
         word = tag if tag.isprintable() and 0 < len(tag) < 30 else "TAG"
@@ -114,6 +113,10 @@ class Meanings(dict[str, Meaning]):
         }
         width = max(map(len, ways_out))
         return f"{found} Say what it means:" + "".join(f"\n  {way:{width}}  {why}" for way, why in ways_out.items())
+
+
+def not_a_tag(tag: object, suffix: bool) -> str:
+    return f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like {'PER-B' if suffix else 'B-PER'}."
 
 
 # A training loop scores batch after batch with the same few tags, and parsing them would be half of each call.

@@ -137,20 +137,23 @@ class Text:
         return suspects.compress(np.diff(offsets) == 0)
 
     def characters(self) -> Characters:
-        codes = self.packed()
         if self.solid and len(self):
             offsets = np.append(self.starts, self.ends[-1])
             offsets -= self.starts[0]
-            return Characters(codes, offsets)
-        offsets = offsets_of(self.ends - self.starts)
-        if codes.itemsize == 1:
-            trailing = where(codes.view(np.int8) < -64)  # the bytes 10xxxxxx, which start no character
-            offsets = offsets - trailing.searchsorted(offsets) if len(trailing) else offsets
-            codes = code_points(as_string(codes))
+            return Characters(self.packed(), offsets)
+        codes, offsets = self.with_whitespace()
         spaces = is_space(codes)
         if not spaces.any():
             return Characters(codes, offsets)
         return Characters(codes[~spaces], offsets - where(spaces).searchsorted(offsets))
+
+    def with_whitespace(self) -> tuple[Array, Ints]:
+        """The tokens' code points end to end, and the offset of each token."""
+        codes, offsets = self.packed(), offsets_of(self.ends - self.starts)
+        if codes.itemsize > 1:
+            return codes, offsets
+        trailing = where(codes.view(np.int8) < -64)  # the bytes 10xxxxxx, which start no character
+        return code_points(as_string(codes)), offsets - trailing.searchsorted(offsets) if len(trailing) else offsets
 
     def compacted(self) -> Text:
         """The same tokens without the rest of the file's bytes, to keep."""

@@ -1,5 +1,6 @@
 """One side's spans in an aligned stretch, on the shared axis and with the shared labels."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from spaneval.core.schemes import FORM_COUNT, ILL_FORMED, OUTSIDE, Forms
 from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.tags import TagTable
+from spaneval.count.tokens import unskipped
 
 
 def first_tags(feed: Feed) -> set[str]:
@@ -51,6 +53,12 @@ class Extractor:
     def update(self) -> None:
         if self._named:
             self.table.update()
+
+    def alone(self, feed: Feed) -> Iterator[tuple[Block, Spans]]:
+        """Each block and its spans, where there is no other side."""
+        for block in feed.alone():
+            self.update()
+            yield block, self.spans(Placement(block), unskipped(block, self.table))
 
     def spans(self, placement: Placement, kept: Ints | None) -> Spans:
         """The spans of the `kept` positions, on the axis."""

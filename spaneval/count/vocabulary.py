@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from spaneval.align.axis import Placement
 from spaneval.align.feed import Feed
 from spaneval.core.arrays import where
 from spaneval.core.block import GOLD, Block, Source
@@ -12,7 +11,6 @@ from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.text import as_string
 from spaneval.count.extract import Extractor
-from spaneval.count.tokens import unskipped
 
 
 def items_of(block: Block, spans: Spans) -> list[str]:
@@ -32,9 +30,7 @@ def items_in(training: Source, task: str, settings: Settings) -> Iterator[str]:
     """The words, or the text of the spans, of training data."""
     feed = Feed(training)
     extractor = Extractor(feed, GOLD, task, Labels(settings, task, fold_case=False), settings)
-    for block in feed.alone():
-        extractor.update()
-        spans = extractor.spans(Placement(block), unskipped(block, extractor.table))
+    for block, spans in extractor.alone(feed):
         yield from items_of(block, spans if block.parts is None else spans[block.parts.take(spans.first) == 0])
     for analysis in training.analyses or ():
         yield from ("".join(form.split()) for form, _ in analysis)

@@ -33,11 +33,12 @@ def read_file(request: Request) -> list[Source]:
     chosen = request.option("format")
     if chosen == "json" or request.file.suffix in json_records.SUFFIXES:
         request.file.line_limit = json_records.LINE_CHARACTERS
-    modules = (
-        import_module(f"spaneval.readers.{name}")
-        for name in (_MODULES.values() if chosen == "auto" else [_MODULES[chosen]])
-    )
-    sources: list[Source] = next(filter(None, (module.read(request, chosen != "auto") for module in modules)))
+    for name in _MODULES if chosen == "auto" else [chosen]:
+        sources: list[Source] = import_module(f"spaneval.readers.{_MODULES[name]}").read(request, chosen != "auto")
+        if sources:
+            break
+    for source in sources:
+        source.format = name
     if len(sources) < len(request.sides):
         raise InputError(
             f"this reads as {sources[0].description}, which holds one side only. Give the prediction as a second file",

@@ -193,6 +193,7 @@ def test_an_unrelated_stretch_earns_nothing(score):
         ("on Tuesday Turku/B-L won", "on Turkuu/B-L won", (1, 0, 0), True),
         ("to Turku/B-L really fast", "to Turk/B-L fast", (1, 0, 0), True),
         ("see u/B-P you", "see you/B-P your", (1, 0, 0), True),
+        ("and so he said Yo/B-P u know what I mean", "and so he said You/B-P u know what I mean", (1, 0, 0), True),
         ("Kühn/B-P can", "[CLS] kuhn/B-P can [SEP]", (1, 0, 0), True),
         ("to the Köln/B-L now", "to Koln/B-L now", (1, 0, 0), True),
         ("really Ana/B-P", "Ana/B-P left", (1, 0, 0), True),
@@ -271,6 +272,12 @@ def test_tags_alone_need_the_same_length_and_sentences(write):
     assert refusal(score_files, "g", write("p", "B-X\nO\n")).startswith("g:4: p ends after 2 tokens")
     assert refusal(score_files, "g", write("p", "B-X\n\nO\nB-X\n")).startswith("p:3: a sentence starts here")
     assert counts(score_files("g", write("p", "B-X\nO\nB-X\n"))) == (2, 0, 0)
+
+
+def test_a_long_text_with_no_shared_boundary_is_still_the_same_text():
+    words = [word(random.Random(number)) for number in range(600)]
+    result = score_words([[*words, "end"]], [["".join([*words[:300], "?", *words[300:]]), "end"]])
+    assert (counts(result), codes(result)) == ((1, 1, 600), {"text-differs"})
 
 
 def test_a_word_is_right_only_with_its_characters():

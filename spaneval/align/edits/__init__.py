@@ -1,15 +1,15 @@
 """Texts that differ. Loaded, with rapidfuzz, only when they do.
 
-`anchors` finds the long runs that both share, `stretches` solves what lies between them, `missing` finds the
-sentences with nothing opposite, and `verdict` says what to note and what to refuse.
+`anchors` finds the long runs that both share, `differences` cuts out what lies between them, `stretch` solves each
+piece, `missing` finds the sentences with nothing opposite, and `verdict` says what to note and what to refuse.
 """
 
 import numpy as np
 
 from spaneval.align.axis import Intervals, Pair, Warp
 from spaneval.align.compared import Anchors, Compared
+from spaneval.align.edits.differences import differences
 from spaneval.align.edits.missing import lone_sentences, slide_to_sentences
-from spaneval.align.edits.stretches import differences
 from spaneval.align.edits.verdict import judge, not_surely_words
 from spaneval.core.arrays import Ints, offsets_of, ranges
 from spaneval.core.remarks import Remarks

@@ -109,9 +109,9 @@ def _after_gap(gold: str, pred: str, at_gold: int, at_pred: int, reach: int) -> 
     reach = min(reach, 8 * WINDOW) if close else reach
     longest = min(max(len(gold) - at_gold, len(pred) - at_pred), reach)
     far, sure = 256, None
-    while not sure and far < (longest if close else 8 * longest):
+    while not sure and far < (longest if close else max(longest, 8 * min(longest, LOOKAHEAD))):
         far *= 4
-        sure = _meeting(*sides, near=min(far // 8, reach), far=min(far, reach), probe=_PROBE)
+        sure = _meeting(*sides, near=min(far // 8, LOOKAHEAD), far=min(far, reach), probe=_PROBE)
     # A short run may be chance, so a sure meeting wins if it leaves no more of the shorter side unexplained.
     found = sure if sure and (not close or min(sure) <= min(close) + RUN) else close
     return [[at_gold + found[0], at_pred + found[1], RUN]] if found else []

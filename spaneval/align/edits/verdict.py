@@ -6,7 +6,7 @@ import numpy as np
 
 from spaneval.align.compared import Compared
 from spaneval.align.edits.anchors import UNRELATED
-from spaneval.align.edits.stretches import Extents
+from spaneval.align.edits.stretch import Extents
 from spaneval.core.arrays import Ints
 from spaneval.core.errors import InputError
 from spaneval.core.remarks import Remarks

@@ -13,6 +13,7 @@ from spaneval.core.block import GOLD, Block, Origin, Source
 from spaneval.core.decode import decode
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.labels import Labels
+from spaneval.core.meanings import not_a_tag
 from spaneval.core.schemes import ILL_FORMED, OUTSIDE, parse_tag
 from spaneval.core.settings import Settings
 from spaneval.core.tags import TagTable
@@ -111,7 +112,7 @@ def _problem(tag: object, scheme: str | None, suffix: bool) -> str | None:
 
 
 def _not_a_tag(tag: object, suffix: bool) -> str:
-    found = f"{quoted(tag)} is not a tag: a tag is O, or a prefix and a label, like {'PER-B' if suffix else 'B-PER'}."
+    found = not_a_tag(tag, suffix)
     if isinstance(tag, str) and parse_tag(tag, not suffix):
         return f"{found} Pass suffix={not suffix}"
     return (

@@ -1,8 +1,4 @@
-"""What differs between two anchors: tokens first, then characters.
-
-The result is a list of differences, each an extent of gold and an extent of the prediction that stand
-opposite each other. Either may be empty. Everything between two differences is the same text.
-"""
+"""What differs within one short stretch: by words first, then by characters."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -11,13 +7,10 @@ from itertools import pairwise
 from operator import ne
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 from rapidfuzz.process import extractOne
 
-from spaneval.align.compared import Anchors, Wording
 from spaneval.align.edits.anchors import UNRELATED
-from spaneval.core.arrays import Ints, index_in, ranges, where
 
 # Gold's start and end, then the prediction's.
 Extents: TypeAlias = tuple[int, int, int, int]
@@ -27,7 +20,7 @@ _MUCH_THE_SAME = 2 / 3  # the share of two words' characters that they have in c
 _MOST_COMPARISONS = 1_000_000
 
 
-class _Words(NamedTuple):
+class Words(NamedTuple):
     """A short part of a wording, for plain Python."""
 
     text: str
@@ -40,45 +33,22 @@ class _Words(NamedTuple):
         return [self.text[start:end] for start, end in pairwise(bounds)]
 
 
-def differences(gold: Wording, pred: Wording, anchors: Anchors) -> tuple[Ints, list[Extents]]:
-    """The differences as rows of extents, in order; and apart, the stretches that are not the same text."""
-    stretches = _between_anchors(gold, pred, anchors)
-    words = np.hstack([gold.bounds.searchsorted(stretches[:, :2]), pred.bounds.searchsorted(stretches[:, 2:])])
-    sizes = words[:, 1::2] - words[:, ::2]
-    settled = (sizes == 1).all(axis=1) | (sizes == 0).any(axis=1)  # one word for one, or for none
-    found: list[Extents] = []
-    unrelated: list[Extents] = []
-    for gold_first, gold_last, pred_first, pred_last in words[~settled].tolist():
-        sides = (
-            _Words(gold.text, gold.bounds[gold_first : gold_last + 1].tolist()),
-            _Words(pred.text, pred.bounds[pred_first : pred_last + 1].tolist()),
-        )
-        gold_start, gold_end, pred_start, pred_end = rest = _without_equal_ends(*sides)
-        if min(gold_end - gold_start, pred_end - pred_start) > UNRELATED:
-            unrelated.append(rest)
-            found += ((gold_start, gold_end, pred_start, pred_start), (gold_end, gold_end, pred_start, pred_end))
-        else:
-            found += _by_words(*sides, rest)
-    simple = [row for row in stretches[settled].tolist() if gold.text[row[0] : row[1]] != pred.text[row[2] : row[3]]]
-    return np.array(sorted([*map(tuple, simple), *found]), np.intp).reshape(-1, 4), unrelated
+def surely_one_for_one(gold: Words, pred: Words) -> list[Extents] | None:
+    """The rewritten words, if pairing the words in order explains as many characters as anything could."""
+    if len(gold.bounds) != len(pred.bounds) or gold.bounds[-1] - gold.bounds[0] > UNRELATED:
+        return None
+    gold_words, pred_words = gold.words(gold.bounds), pred.words(pred.bounds)
+    if sum(map(_likeness, gold_words, pred_words)) < LCSseq.similarity("".join(gold_words), "".join(pred_words)):
+        return None
+    return _rewritten(gold_words, pred_words, gold.bounds, pred.bounds)
 
 
-def _between_anchors(gold: Wording, pred: Wording, anchors: Anchors) -> Ints:
-    """The stretches from the last word boundary that both sides have in one anchor to the first in the next."""
-    first = gold.bounds.searchsorted(anchors.gold)
-    stop = gold.bounds.searchsorted(anchors.gold + anchors.length, "right")
-    anchor = np.repeat(np.arange(len(first)), stop - first)
-    in_gold = gold.bounds.take(ranges(first, stop))
-    in_pred = in_gold + (anchors.pred - anchors.gold).take(anchor)
-    shared = where(index_in(pred.bounds, in_pred) >= 0)
-    anchor = np.concatenate([[-1], anchor.take(shared), [len(first)]])
-    in_gold = np.concatenate([[0], in_gold.take(shared), gold.bounds[-1:]])
-    in_pred = np.concatenate([[0], in_pred.take(shared), pred.bounds[-1:]])
-    last = where(anchor[1:] != anchor[:-1])
-    return np.column_stack([in_gold[last], in_gold[last + 1], in_pred[last], in_pred[last + 1]])
+def _rewritten(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[Extents]:
+    pairs = zip(pairwise(gold_bounds), pairwise(pred_bounds), map(ne, gold, pred), strict=True)
+    return [(*ours, *theirs) for ours, theirs, differs in pairs if differs]
 
 
-def _without_equal_ends(gold: _Words, pred: _Words) -> Extents:
+def without_equal_ends(gold: Words, pred: Words) -> Extents:
     gold_start, gold_end, pred_start, pred_end = (gold.bounds[0], gold.bounds[-1], pred.bounds[0], pred.bounds[-1])
     same = Prefix.similarity(gold.text[gold_start:gold_end], pred.text[pred_start:pred_end])
     if head := next(_whole_words(gold, pred, [(gold_start, pred_start, same)]), None):
@@ -89,7 +59,7 @@ def _without_equal_ends(gold: _Words, pred: _Words) -> Extents:
     return gold_start, gold_end, pred_start, pred_end
 
 
-def _whole_words(gold: _Words, pred: _Words, runs: Iterable[tuple[int, int, int]]) -> Iterator[Extents]:
+def _whole_words(gold: Words, pred: Words, runs: Iterable[tuple[int, int, int]]) -> Iterator[Extents]:
     """The part of each run of equal characters that starts and ends at a word boundary of both sides."""
     for in_gold, in_pred, length in runs:
         shift = in_pred - in_gold
@@ -99,7 +69,7 @@ def _whole_words(gold: _Words, pred: _Words, runs: Iterable[tuple[int, int, int]
             yield shared[0], shared[-1], shared[0] + shift, shared[-1] + shift
 
 
-def _around(matches: Iterable[Extents], within: Extents) -> Iterator[Extents]:
+def around(matches: Iterable[Extents], within: Extents) -> Iterator[Extents]:
     """What is left of a stretch around its matches."""
     gold_at, gold_end, pred_at, pred_end = within
     for gold_start, gold_stop, pred_start, pred_stop in [*matches, (gold_end, gold_end, pred_end, pred_end)]:
@@ -108,7 +78,7 @@ def _around(matches: Iterable[Extents], within: Extents) -> Iterator[Extents]:
         gold_at, pred_at = gold_stop, pred_stop
 
 
-def _by_words(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]:
+def by_words(gold: Words, pred: Words, stretch: Extents) -> Iterator[Extents]:
     """The reading that explains most characters wins; of equals, one word for one."""
     gold_start, gold_end, pred_start, pred_end = stretch
     gold_text, pred_text = gold.text[gold_start:gold_end], pred.text[pred_start:pred_end]
@@ -123,20 +93,19 @@ def _by_words(gold: _Words, pred: _Words, stretch: Extents) -> Iterator[Extents]
         _same_words(gold_words, pred_words, gold_bounds, pred_bounds), _same_text(gold, pred, stretch), key=_matched
     )
     if len(gold_words) == len(pred_words) and sum(map(_likeness, gold_words, pred_words)) >= _matched(matches):
-        pairs = zip(pairwise(gold_bounds), pairwise(pred_bounds), map(ne, gold_words, pred_words), strict=True)
-        yield from ((*ours, *theirs) for ours, theirs, rewritten in pairs if rewritten)
+        yield from _rewritten(gold_words, pred_words, gold_bounds, pred_bounds)
     elif matches:
-        for rest in _around(matches, stretch):
-            yield from _by_words(gold, pred, rest)
+        for rest in around(matches, stretch):
+            yield from by_words(gold, pred, rest)
     else:
         runs = _long_runs(gold, pred, stretch)
         likeness, ours, theirs = _most_alike(gold_words, pred_words)
         if likeness > _matched(runs):  # a word that was respelled, beside one that was dropped or added
             pair = gold_bounds[ours], gold_bounds[ours + 1], pred_bounds[theirs], pred_bounds[theirs + 1]
-            for rest in sorted([pair, *_around([pair], stretch)]):
-                yield from _by_words(gold, pred, rest)
+            for rest in sorted([pair, *around([pair], stretch)]):
+                yield from by_words(gold, pred, rest)
         else:
-            yield from _merged(edge for rest in _around(runs, stretch) for edge in _with_word_edges(gold, pred, rest))
+            yield from _merged(edge for rest in around(runs, stretch) for edge in _with_word_edges(gold, pred, rest))
 
 
 def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[Extents]:
@@ -149,7 +118,7 @@ def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_b
     ]
 
 
-def _same_text(gold: _Words, pred: _Words, stretch: Extents) -> list[Extents]:
+def _same_text(gold: Words, pred: Words, stretch: Extents) -> list[Extents]:
     """Like `_same_words`, but the words may be cut differently."""
     gold_start, gold_end, pred_start, pred_end = stretch
     runs = LCSseq.editops(gold.text[gold_start:gold_end], pred.text[pred_start:pred_end]).as_matching_blocks()
@@ -176,7 +145,7 @@ def _most_alike(gold: list[str], pred: list[str]) -> tuple[int, int, int]:
     return found
 
 
-def _long_runs(gold: _Words, pred: _Words, stretch: Extents) -> list[Extents]:
+def _long_runs(gold: Words, pred: Words, stretch: Extents) -> list[Extents]:
     """Equal characters in a stretch with no word in common. The longest are taken first."""
     gold_start, gold_end, pred_start, pred_end = stretch
     matches: list[Extents] = []
@@ -189,7 +158,7 @@ def _long_runs(gold: _Words, pred: _Words, stretch: Extents) -> list[Extents]:
     return matches
 
 
-def _with_word_edges(gold: _Words, pred: _Words, rest: Extents) -> Iterator[Extents]:
+def _with_word_edges(gold: Words, pred: Words, rest: Extents) -> Iterator[Extents]:
     """Keep the unmatched end or start of a word with that word, so that the word's edge stays opposite its twin's.
 
     gold   T u r k u r e a l l y
@@ -209,7 +178,7 @@ def _with_word_edges(gold: _Words, pred: _Words, rest: Extents) -> Iterator[Exte
         edges.append((gold_start - one_sided, gold_bounds[0], pred_start - one_sided, pred_bounds[0]))
     if all(heads) or (one_sided and any(heads)):
         edges.append((gold_bounds[-1], gold_end + one_sided, pred_bounds[-1], pred_end + one_sided))
-    yield from sorted([*edges, *_around(edges, rest)])
+    yield from sorted([*edges, *around(edges, rest)])
 
 
 def _merged(found: Iterable[Extents]) -> list[Extents]:
