@@ -58,14 +58,16 @@ def _guess(delimiter: str, first: list[str], quoted: list[str], request: Request
     shaped = [row for row in rows if len(row) == width]
     headed = any(sum(map(is_usual, row)) > 1 for row in rows[:MOST_LINES])
     columns = tag_profiles(profiles_of(shaped[1:] or shaped, None, request.settings))
-    tagged = any(map(_holds_whole_tags, columns))
+    has_tokens = any(sum(map(bool, row)) > 1 for row in shaped)  # unlike ", O" in a column file
+    tagged = has_tokens and any(map(_holds_whole_tags, columns))
     dialect = Dialect(delimiter, width, quoting, prose)
     return _Guess(width > 1, headed or (tagged and times >= len(rows) / 2), times / len(rows), dialect)
 
 
 def _holds_whole_tags(column: Profile) -> bool:
     """Unlike the clause that ends at the comma of "E-mail me, please"."""
-    return column.tag_share > 0.5 and not column.holds_bare_prefixes() and any(" " not in cell for cell in column.uses)
+    whole = column.at > 0 or any(" " not in cell for cell in column.uses)
+    return whole and column.tag_share > 0.5 and not column.holds_bare_prefixes()
 
 
 def _rows(lines: list[str], delimiter: str, quoting: bool) -> list[list[str]]:

@@ -59,7 +59,8 @@ def find_layout(request: Request, table: bool = False) -> Layout:
 def _is_no_chance(tags: Profile, columns: list[Profile], regular: float) -> bool:
     """A few sentences may have as many words each, and an I, an O or an E-mail in the same place."""
     later, outside = columns[tags.at + 1 :], OUTSIDE in tags.uses
-    if len(tags.cells) == 1 and len(columns) > _WIDEST_LONE_ROW and any(map(_holds_other_words, later)):
+    lone = len(tags.cells) == 1 and not tags.cells[0].startswith("B")
+    if lone and len(columns) > _WIDEST_LONE_ROW and any(map(_holds_other_words, later)):
         return False
     if tags.has_named_tags() or (not later and len(columns) <= 2):
         return True
@@ -67,7 +68,7 @@ def _is_no_chance(tags: Profile, columns: list[Profile], regular: float) -> bool
         return False
     if later[0].holds_scores() if later else outside:
         return True
-    if not tags.at and not outside and len(tags.uses) == 1:  # sentences that start with I
+    if later and not outside and len(tags.uses) == 1:
         return False
     return len(tags.cells) > (1 if tags.labels or (tags.at and outside) else 2)
 

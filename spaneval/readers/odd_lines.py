@@ -105,7 +105,7 @@ class OddLines:
     def _is_outside(self, line: bytes, words: list[str]) -> bool:
         """Whether its tags are O or absent."""
         row = self._as_split(line)
-        return _NO_SPAN.issuperset(self._tags(line, row) if row else filter(self._is_tag, words))
+        return _NO_SPAN.issuperset(self._tags(line, row) if row else [word for word in words if self._is_tag(word)])
 
     def _is_remark(self, words: list[str], tag: str) -> bool:
         """Where any word is a tag, `# Title` is a comment, but `# SYM` is not, nor a line with the file's tabs."""

@@ -103,7 +103,7 @@ def _token(free: list[Profile], tags: list[Profile], headed_only: bool) -> Profi
     if headed:
         headed.sort(key=lambda column: "".join(words_of(column.heading)) in PROSE)
         return next(filter(Profile.holds_words, headed), headed[0])
-    sentence = _first(free, Role.SENTENCE) or _first(free, Role.DOCUMENT)
+    sentence = _first(free, Role.SENTENCE) or (None if headed_only else _first(free, Role.DOCUMENT))
     if sentence and sentence.holds_prose() and (headed_only or len(free) == 1):
         return sentence
     unknown = [] if headed_only else [column for column in free if column.role is None]

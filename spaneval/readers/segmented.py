@@ -20,7 +20,7 @@ WORD_OPTIONS = (*FILE_OPTIONS, "separator")
 _MARKS = "|/"
 _WIDEST_ROW = 4
 _MOST_CELLS = 10
-_CELL_END = re.compile(r"\t|[,;](?=\S)")
+_CELL_END = re.compile(r"\t|[,;](?!\s|\d{3})")  # not the commas of prose, or of 1,000
 _OWN_MARKS = r"(?<=\d)[|/](?=\d)|://[!-{]*"  # those of dates, fractions and links
 _CAPITALS = r"[A-Z][A-Z0-9$+_-]{0,15}"
 _SMALL_LETTERS = r"[A-Za-z][a-z]{0,6}[0-9]?"

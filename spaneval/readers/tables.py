@@ -20,7 +20,7 @@ def read(request: Request, named: bool) -> list[Source] | None:
         return read_workbook(request)
     filled = list(filter(str.strip, file.sample))
     first = [line for line in filled[:_SNIFFED_LINES] if line[0] != "#"] or filled[:1]
-    delimiters = [mark for mark in _DELIMITERS if sum(mark in line for line in first) > len(first) / 2]
+    delimiters = [mark for mark in _DELIMITERS if sum(mark in line for line in first) >= len(first) / 2]
     if not named and file.suffix != ".csv" and (not delimiters or _is_json(first)):
         return None
     from spaneval.readers.delimited import with_tabs

@@ -117,6 +117,7 @@ def test_conllevals_boundary_with_a_tag_is_a_token(write):
         ("what a fine sentence\nand so I thought\n", 8),
         ("send an E-mail to me\n", 5),
         ("two B-29s flew\n", 3),
+        ("we think I can\nyou know I do\nso then I ran\n", 12),
         ("E-mail me now , if you can\n", 7),
     ],
 )
@@ -136,7 +137,9 @@ def test_texts_with_their_classes_are_not_words(write, delimiter):
     assert "--task labels" in refusal(score_files, write("g", gold), write("p", gold.replace("pos", "neg")))
 
 
-@pytest.mark.parametrize("text", ["B-52 B-MISC\n", "B-52 B-MISC\nO O\n", "Oban B-LOC\n, O\n"])
+@pytest.mark.parametrize(
+    "text", ["B-52 B-MISC\n", "B-52 B-MISC\nO O\n", "Oban B-LOC\n, O\n", "1 Ines B-PER - ann\n", "Ines,B-first name\n"]
+)
 def test_a_row_or_two(write, text):
     assert counts(score_files(write("g", text), "g")) == (1, 0, 0)
 
