@@ -108,6 +108,7 @@ def measure(folder):
 
     for name, content, status in (
         ("JSON nested 200,000 deep", "[" * 200_000 + "]" * 200_000, 2),
+        ("a JSON array of 20M empty records", "[" + "[]," * 20_000_000 + "[]]", 2),
         ("a JSON line of 300 MB", '{"text": "' + "a" * 300_000_000 + '", "spans": []}', 2),
     ):
         path = corpus.save(folder / "hostile.json", content)

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
-from spaneval.core.arrays import offsets_of
 from spaneval.core.block import SIDES, Block, Origin, Source
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.settings import Settings
 from spaneval.readers import objects
-from spaneval.readers.objects import as_sentences, batches
+from spaneval.readers.objects import as_sentences, batches, sentence_offsets
 from spaneval.readers.segmented import WHITESPACE, choose_separator, split_words, words_block
 
 # Two control characters stand between words and sentences, as words may hold any whitespace.
@@ -41,7 +38,7 @@ def _from_text(text: str, separator: str, origin: Origin) -> Iterator[Block]:
 
 
 def _from_lists(sentences: Sequence[Sequence[Any]], origin: Origin) -> Iterator[Block]:
-    offsets = offsets_of(np.fromiter(map(len, sentences), np.intp, len(sentences)))
+    offsets = sentence_offsets(sentences)
     for first, stop in batches(offsets * 2):  # words are longer than tags
         batch = sentences[first:stop]
         try:

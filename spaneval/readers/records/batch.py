@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import reduce
-from operator import iadd, itemgetter
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,10 @@ from spaneval.core.block import Origin, Source
 from spaneval.core.errors import InputError
 from spaneval.core.spans import Spans
 from spaneval.readers.cells import Names
+from spaneval.readers.numbering import number_items
 
 UNPLACED = -1  # the start and end of a span that is given as a string
+ITEM_BULK = 32  # a record or a span takes as much room as so many characters
 _LISTS = ("ids", "texts", "tokens", "tags", "scores")
 
 
@@ -36,26 +38,28 @@ class Fault(Exception):
         self.index, self.problem = index, problem
 
 
-class Numbering(dict[Any, int]):
-    """Numbers labels in order of first use."""
+class Numbering:
+    """Numbers labels in order of first use, batch after batch."""
 
     def __init__(self) -> None:
         self.names: list[str] = []
+        self._numbers: dict[Any, int] = {}
 
-    def __missing__(self, name: Any) -> int:
-        if not _is_name(name):
-            raise TypeError
-        number = self[name] = len(self.names)
-        self.names.append(str(name).strip())
-        return number
-
-    def numbers(self, names: Sequence[Any]) -> Ints:
+    def numbers(self, labels: Sequence[Any]) -> Ints:
         try:
-            found = itemgetter(*names)(self) if len(names) > 1 else [self[name] for name in names]
+            own, distinct = number_items([labels], len(labels))
+            return np.array(list(map(self._number, distinct)), np.int32).take(own)
         except TypeError:
-            at = next(at for at, name in enumerate(names) if not _is_name(name))
-            raise Fault(at, f"{shown(names[at])} is not a label, which is a string") from None
-        return np.frombuffer(bytes(found), np.uint8) if len(self) <= 256 else np.array(found, np.int32)
+            at = next(at for at, label in enumerate(labels) if not _is_name(label))
+            raise Fault(at, f"{shown(labels[at])} is not a label, which is a string") from None
+
+    def _number(self, label: Any) -> int:
+        if label not in self._numbers:
+            if not _is_name(label):
+                raise TypeError
+            self._numbers[label] = len(self.names)
+            self.names.append(str(label).strip())
+        return self._numbers[label]
 
 
 def _is_name(value: object) -> bool:
@@ -73,10 +77,6 @@ def shown(value: object) -> str:
 
 def flattened(lists: Sequence[Sequence[Any]]) -> list[Any]:
     return reduce(iadd, lists, [])
-
-
-def bounds_of(lists: Sequence[Any]) -> Ints:
-    return offsets_of(np.fromiter(map(len, lists), np.intp, len(lists)))
 
 
 def objects(values: Sequence[Any]) -> Array:
@@ -152,6 +152,11 @@ class Records:
     def blanks(self, size: int) -> Records:
         """Stand-ins for records that this side lacks. They are told by their line, which is 0."""
         return Records.bare(self.origin, np.zeros(size, np.intp), **{name: [None] * size for name, _ in self._lists()})
+
+    def bulk(self) -> int:
+        """Roughly how many characters they come to."""
+        strings = [column for column in (self.texts, self.tokens, self.tags) if column]
+        return sum(map(len, filter(None, flattened(strings)))) + ITEM_BULK * (len(self) + len(self.spans))
 
     def counts(self) -> Ints:
         return self.bounds[1:] - self.bounds[:-1]

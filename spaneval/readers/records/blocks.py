@@ -12,7 +12,8 @@ from spaneval.core.errors import InputError, counted, quoted
 from spaneval.core.spans import Spans
 from spaneval.core.text import Text
 from spaneval.readers.cells import Cells
-from spaneval.readers.records.batch import UNPLACED, Fault, Marks, Records, RecordSource, bounds_of, flattened
+from spaneval.readers.objects import sentence_offsets
+from spaneval.readers.records.batch import UNPLACED, Fault, Marks, Records, RecordSource, flattened
 from spaneval.readers.records.packed import unpacked
 from spaneval.readers.records.placing import Running, first_outside, hole_edges, holed, in_text, laid_out, moved
 from spaneval.readers.records.span_columns import confidences
@@ -103,7 +104,7 @@ def _tagged(part: Part, tokens: tuple[Text, Ints] | None) -> Block:
     if records.scores is not None:
         sizes = np.diff(bounds).tolist()
         lists = [[None] * size if own is None else own for own, size in zip(records.scores, sizes, strict=True)]
-        _check_lengths(records, bounds_of(lists), bounds, "score")
+        _check_lengths(records, sentence_offsets(lists), bounds, "score")
         try:
             block.scores = confidences(flattened(lists))
         except Fault as fault:

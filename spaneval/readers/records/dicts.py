@@ -44,14 +44,14 @@ def as_dicts(values: list[Any], lines: Ints, origin: Origin) -> list[Record]:
 
 def _as_dict(value: Any) -> Record:
     match value:
-        case Mapping():
-            return dict(value)
         case [str() as text, Mapping() as rest]:
             return {"text": text, **rest}
         case [str() as text, list() as spans]:
             return {"text": text, "spans": spans}
         case list() | tuple():
             return {"spans": value}
+        case Mapping():
+            return dict(value)
     raise ValueError(f"{shown(value)} is not a record, which is an object or a list of spans")
 
 

@@ -1,6 +1,5 @@
 """A JSON file as a source for each side that it holds."""
 
-import gc
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -13,6 +12,7 @@ from spaneval.core.block import Source
 from spaneval.core.errors import InputError, listed, quoted
 from spaneval.readers.records.batch import Marks, Records
 from spaneval.readers.records.dicts import DictReader, as_dicts
+from spaneval.readers.records.gathering import gathered, uncollected
 from spaneval.readers.records.json_values import Shape, Values, json_values
 from spaneval.readers.records.label_studio import Tasks, are_tasks
 from spaneval.readers.records.record_keys import TOKEN_KEYS, Holds, Record, is_record
@@ -62,7 +62,7 @@ def _source(batches: Iterator[Batch], name: str, side: int, request: Request) ->
     reader = DictReader(first[0], origin, int(first[1][0]), side, settings, request.scores)
     by_character = reader.marks is Marks.CHARACTERS and reader.holds is Holds.SPANS
     source = record_source(
-        _uncollected(reader.read(*batch) for batch in batches),
+        uncollected(map(Records.join, gathered((reader.read(*batch) for batch in batches), Records.bulk))),
         side,
         reader.marks,
         reader.numbering,
@@ -74,21 +74,6 @@ def _source(batches: Iterator[Batch], name: str, side: int, request: Request) ->
     if reader.holds is Holds.NOTHING:
         source.kind = "words"
     return source, reader.key
-
-
-def _uncollected(batches: Iterator[Records]) -> Iterator[Records]:
-    """Parsed JSON has no cycles, yet its many lists would set the cycle collector searching the whole heap."""
-    while True:
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            batch = next(batches, None)
-        finally:
-            if collecting:
-                gc.enable()
-        if batch is None:
-            return
-        yield batch
 
 
 def _is_one_number(gold: str, pred: str) -> bool:

@@ -1,9 +1,10 @@
 """The values of a JSON or JSON Lines file, a batch at a time, each with its line."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ from spaneval.core.errors import InputError, quoted
 from spaneval.readers.stream import Chunk, InputFile
 
 RECORD_BYTES = 16_000_000
+LISTED_RECORDS = 2_000_000  # in a file that is not JSON Lines
 DEPTH = 1024  # orjson's own limit
-_BATCH_BYTES = 1 << 17  # parsed at a time, so that the objects stay in the processor's cache
+_BATCH_BYTES = 1 << 16  # parsed at a time, so that the objects stay in the processor's cache
 _BETWEEN = b", \t\n"
 _STEPS = np.zeros(256, np.int8)
 _STEPS[list(b"[{")], _STEPS[list(b"]}")] = 1, -1
@@ -63,14 +65,14 @@ def _is_complete(line: bytes) -> bool:
 
 def _by_line(chunks: Iterator[Chunk], origin: Origin) -> Iterator[Values]:
     for chunk in chunks:
-        pieces = chunk.data.split(b"\n")[:-1]
+        pieces = io.BytesIO(chunk.data).readlines()  # several times as quick as split
         lines = np.arange(chunk.line, chunk.line + len(pieces))
-        if not all(map(bytes.strip, pieces)):
-            filled = list(map(bool, map(bytes.strip, pieces)))
+        if any(map(bytes.isspace, pieces)):
+            filled = [not piece.isspace() for piece in pieces]
             pieces, lines = list(compress(pieces, filled)), lines[filled]
         if len(chunk.data) > RECORD_BYTES:
             for piece, line in zip(pieces, lines.tolist(), strict=True):
-                _check_size(len(piece), origin, line)
+                _check_size(len(piece) - 1, origin, line)
         step = len(pieces) // (len(chunk.data) // _BATCH_BYTES or 1) + 1
         for start in range(0, len(pieces), step):
             yield _parsed(pieces[start : start + step], lines[start : start + step], origin)
@@ -78,19 +80,15 @@ def _by_line(chunks: Iterator[Chunk], origin: Origin) -> Iterator[Values]:
 
 def _by_bracket(chunks: Iterator[Chunk], origin: Origin, line: int, in_array: bool) -> Iterator[Values]:
     """Values that end where their brackets close, however they are laid out."""
-    held = bytearray()
+    held, count = bytearray(), 0
     for window, ends in _closings(chunks):
-        pieces, lines, start = [], [], 0
-        for end in ends.tolist():
-            held += window[start:end]
-            pieces.append(bytes(held.lstrip(_BETWEEN)))
-            line += held.count(b"\n")
-            lines.append(line - pieces[-1].count(b"\n"))
-            held.clear()
-            start = end
-        if pieces:
-            yield _parsed(pieces, np.array(lines), origin)
-        held += window[start:]
+        _check_count(count := count + len(ends), origin)
+        ends += len(held)
+        held += window
+        if len(ends):
+            whole, held = bytes(held[: ends[-1]]), held[ends[-1] :]
+            yield _closed_values(whole, ends, line, origin)
+            line += whole.count(b"\n")
         _check_size(len(held), origin, line)
     rest = bytes(held.lstrip(_BETWEEN))
     line += held.count(b"\n") - rest.count(b"\n")
@@ -98,6 +96,13 @@ def _by_bracket(chunks: Iterator[Chunk], origin: Origin, line: int, in_array: bo
         if rest:
             _value(rest, origin, line)
         raise InputError("expected a record, or the end of the array; is the file cut short?", origin.place(line))
+
+
+def _closed_values(data: bytes, ends: Ints, line: int, origin: Origin) -> Values:
+    stops = ends.tolist()
+    pieces = list(map(bytes.lstrip, map(data.__getitem__, map(slice, [0, *stops], stops)), repeat(_BETWEEN)))
+    starts = ends - np.fromiter(map(len, pieces), np.intp, len(pieces))
+    return _parsed(pieces, where(np.frombuffer(data, np.uint8) == ord("\n")).searchsorted(starts) + line, origin)
 
 
 def _closings(chunks: Iterator[Chunk]) -> Iterator[tuple[bytes, Ints]]:
@@ -115,6 +120,13 @@ def _closings(chunks: Iterator[Chunk]) -> Iterator[tuple[bytes, Ints]]:
             if len(marks):
                 depth, quotes = int(depths[-1]), int(quoted_so_far[-1])
             yield chunk.data[window], marks[(depths == 0) & (steps < 0)] + 1
+
+
+def _check_count(records: int, origin: Origin) -> None:
+    if records > LISTED_RECORDS:
+        raise InputError(
+            f"this JSON has over {LISTED_RECORDS:,} records, which is the limit; JSON Lines has none", origin.name
+        )
 
 
 def _check_size(size: int, origin: Origin, line: int) -> None:

@@ -69,7 +69,8 @@ def _made_up_text(own: Records, other: Records, record: int) -> str:
 
 
 def _reach(records: Records, record: int) -> int:
-    return int(records.spans.end[records.bounds[record] : records.bounds[record + 1]].max(initial=UNPLACED))
+    first, stop = records.bounds.item(record), records.bounds.item(record + 1)
+    return int(records.spans.end[first:stop].max()) if first < stop else UNPLACED
 
 
 def _tokens(own: Records, other: Records) -> list[str]:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from spaneval.core.arrays import Ints, offsets_of, where
+from spaneval.core.arrays import Ints, where
 from spaneval.core.text import PADDING, Text
+from spaneval.readers.objects import sentence_offsets
 from spaneval.readers.records.batch import Fault, shown
 
 END = "\0"
@@ -23,7 +24,8 @@ def packed(lists: Sequence[Sequence[Any]], noun: str = "token", kinds: tuple[typ
         strings = [END.join(map(str, items)) + END for items in lists]
     if not all(lists):
         strings = [string if items else "" for string, items in zip(strings, lists, strict=True)]
-    if "".join(strings).count(END) != sum(map(len, lists)):
+    data = np.frombuffer("".join(strings).encode(errors="surrogatepass"), np.uint8)
+    if len(data) - np.count_nonzero(data) != sum(map(len, lists)):  # many times as quick as str.count
         _check(lists, noun, kinds)
     return strings
 
@@ -44,5 +46,5 @@ def unpacked(strings: Sequence[str]) -> tuple[Text, Ints]:
     encoded = list(map(str.encode, strings, repeat("utf-8"), repeat("surrogatepass")))
     data = np.frombuffer(b"".join([*encoded, PADDING]), np.uint8)
     ends = where(data[: -len(PADDING)] == ord(END))
-    bounds = ends.searchsorted(offsets_of(np.fromiter(map(len, encoded), np.intp, len(encoded))))
+    bounds = ends.searchsorted(sentence_offsets(encoded))
     return Text(data, np.append(0, ends + 1)[:-1], ends), bounds

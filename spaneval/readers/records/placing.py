@@ -12,7 +12,8 @@ from spaneval.core.block import GOLD
 from spaneval.core.errors import InputError, quoted
 from spaneval.core.spans import Spans
 from spaneval.core.text import code_points
-from spaneval.readers.records.batch import UNPLACED, Records, RecordSource, bounds_of
+from spaneval.readers.objects import sentence_offsets
+from spaneval.readers.records.batch import UNPLACED, Records, RecordSource
 from spaneval.readers.records.surfaces import UNITS, likely_cause, same_wording
 
 SEARCHED_CHARACTERS = 5 * 10**9  # in one record: each string takes a pass over the text
@@ -27,7 +28,7 @@ class Running:
     def __post_init__(self) -> None:
         self.string = "\n".join([*self.texts, ""])
         self.codes = code_points(self.string)
-        self.bounds = bounds_of(self.texts) + np.arange(len(self.texts) + 1)
+        self.bounds = sentence_offsets(self.texts) + np.arange(len(self.texts) + 1)
 
     @cached_property
     def newlines(self) -> Ints:

@@ -15,7 +15,8 @@ import numpy as np
 from spaneval.core.arrays import Array, Floats, Ints, where
 from spaneval.core.block import Origin
 from spaneval.core.spans import Spans
-from spaneval.readers.records.batch import UNPLACED, Fault, Numbering, Records, bounds_of, flattened, objects, shown
+from spaneval.readers.objects import sentence_offsets
+from spaneval.readers.records.batch import UNPLACED, Fault, Numbering, Records, flattened, objects, shown
 from spaneval.readers.records.span_keys import TOKEN_OFFSETS, Keys, keys_of
 
 TURNED_DOWN = ("reject", "ignore")  # Prodigy's answers
@@ -38,7 +39,7 @@ class SpanReader:
 
     def records(self, lists: Sequence[Sequence[Any]], lines: Ints, span_lines: Ints | None = None) -> Records:
         """A record for each list of spans. `span_lines` is for spans that stand on lines of their own."""
-        records = Records(self.origin, lines, bounds_of(lists))
+        records = Records(self.origin, lines, sentence_offsets(lists))
         records.spans.line = span_lines
         if not (items := flattened(lists)):
             return records

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from spaneval.core.block import Origin, Source
-from spaneval.readers import stream
-from spaneval.readers.records.batch import Marks, Numbering, Records, flattened
+from spaneval.readers.records.batch import ITEM_BULK, Marks, Numbering, Records, flattened
+from spaneval.readers.records.gathering import gathered, uncollected
 from spaneval.readers.records.sides import record_source
 from spaneval.readers.records.span_columns import SpanReader
 from spaneval.readers.request import FILE_OPTIONS, Request
@@ -22,13 +22,16 @@ class Document:
     spans: list[dict[str, Any]] = field(default_factory=list)
     span_lines: list[int] = field(default_factory=list)
 
+    def bulk(self) -> int:
+        return len(self.text or "") + ITEM_BULK * (len(self.spans) + 1)
+
 
 def document_source(documents: Iterator[Document], origin: Origin, request: Request, description: str) -> Source:
     """There must be at least one document."""
     reader = SpanReader(origin, Numbering())
     side = request.sides[0]
     return record_source(
-        (_records(batch, reader) for batch in _batches(documents)),
+        uncollected(_records(batch, reader) for batch in gathered(documents, Document.bulk)),
         side,
         Marks.CHARACTERS,
         reader.numbering,
@@ -37,18 +40,6 @@ def document_source(documents: Iterator[Document], origin: Origin, request: Requ
         offsets=request.settings.offsets[side],
         documents=True,
     )
-
-
-def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text or "") + 32 * (len(document.spans) + 1)
-        if size >= stream.CHUNK_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _records(batch: list[Document], reader: SpanReader) -> Records:

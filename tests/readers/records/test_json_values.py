@@ -66,6 +66,13 @@ def test_a_list_of_spans_has_a_limit(files, monkeypatch):
     assert "over 2 spans" in files.refusal(GOLD, GOLD["entities"] * 2)
 
 
+def test_an_array_of_records_has_a_limit_and_json_lines_has_none(files, monkeypatch):
+    monkeypatch.setattr(module, "LISTED_RECORDS", 2)
+    assert files.counts(json.dumps([GOLD] * 2), (GOLD,) * 2) == (4, 0, 0)
+    assert files.counts((GOLD,) * 3, (GOLD,) * 3) == (6, 0, 0)
+    assert "over 2 records" in files.refusal((GOLD,) * 3, json.dumps([GOLD] * 3))
+
+
 def test_the_cycle_collector_is_left_on(files):
     assert "not a span" in files.refusal(GOLD, {"entities": [None]})
     assert gc.isenabled()
