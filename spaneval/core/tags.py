@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from spaneval.core.arrays import EMPTY, Ints, where
-from spaneval.core.block import GOLD, PRED, Block, Origin, Source
+from spaneval.core.block import GOLD, PRED, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.labels import Labels
 from spaneval.core.meanings import LEFT_OUT, REFUSED, SKIPPED, Meaning, meanings
@@ -26,8 +26,8 @@ class TagTable:
     _refuses = False
     _columns = EMPTY
 
-    def __init__(self, source: Source, side: int, labels: Labels, settings: Settings, prefixed: bool) -> None:
-        self.names = source.names
+    def __init__(self, names: list[str], side: int, labels: Labels, settings: Settings, prefixed: bool) -> None:
+        self.names = names
         self.spellings: list[str] = []  # each name's label after --map
         self.outside: list[int] = []  # the names that make no span
         self._rows: list[Meaning] = []
@@ -87,7 +87,6 @@ def shared_table(gold: Source, pred: Source, settings: Settings) -> TagTable | N
 
 @lru_cache(maxsize=4)  # a model's tags are the same from call to call
 def _finished_table(names: tuple[str, ...], settings: Settings) -> TagTable:
-    source = Source(Origin(""), "tags", iter(()), list(names))
-    table = TagTable(source, GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
+    table = TagTable(list(names), GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
     table.update()
     return table

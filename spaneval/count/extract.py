@@ -39,7 +39,7 @@ class Extractor:
         source = feed.source
         self.side = side
         self.decodes = source.kind == "tags" and task != "labels" and (task != "words" or marks_words(feed))
-        self.table = table or TagTable(source, side, labels, settings, prefixed=self.decodes)
+        self.table = table or TagTable(source.names, side, labels, settings, prefixed=self.decodes)
         self.forms = Forms(np.zeros(FORM_COUNT, np.intp)) if self.decodes else None
         self.spellings: dict[str, int] = {}  # in files: how many predicted spans had each spelling
         self._lowest_positive, self._highest_negative = np.inf, -np.inf

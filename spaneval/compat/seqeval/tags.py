@@ -84,7 +84,7 @@ def spans_in(
     source, block = one_side(sentences)
     check_tags(source, scheme, suffix)
     settings = settings_for(scheme, suffix)
-    table = TagTable(source, GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
+    table = TagTable(source.names, GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
     table.update()
     first, stop, name, form = decode(block, table)
     if scheme:

@@ -22,7 +22,7 @@ def joined_pieces(pieces: Spans, tags: list[str], indices: Ints, records: Ints) 
             problem = f"{shown(tag)} is not a tag like B-PER; give the pipeline an aggregation_strategy"
             raise Fault(int(np.argmax(numbers == number)), problem)
     source = Source(origin, "tags", iter(()), numbering.names)
-    table = TagTable(source, PRED, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
+    table = TagTable(source.names, PRED, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
     table.update()
     runs = where(changes(records) | changes(indices - np.arange(len(indices))))  # the pieces between are O
     first, stop, name, _ = decode(Block(origin, len(tags), runs, tags=numbers), table, None)
