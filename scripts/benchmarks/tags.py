@@ -19,6 +19,13 @@ def lists(work, tagged, floor=None, aim=None):
     return faster(f"`score_tags`, {work}", ours.seconds, "seqeval `f1_score`", theirs.seconds, floor, aim)
 
 
+def garbled(tagged):
+    """Nearly every sentence has an error, and no two wrong tags are the same object."""
+    rng = random.Random(6)
+    pred = [[f"B-{rng.choice(corpus.LABELS)}" if rng.random() < 0.15 else tag for tag in tags] for tags in tagged.gold]
+    return tagged._replace(pred=pred)
+
+
 def padded(size):
     _, gold, pred = corpus.tagged(size, seed=3)
     names = sorted(set(chain(*gold, *pred)), key=lambda tag: (tag != "O", tag))
@@ -66,6 +73,7 @@ def measure(folder):
     yield lists("500 tokens, the same tags each call", corpus.tagged(500, seed=1), 4, 10)
     yield lists("50,000 tokens", corpus.tagged(50_000, seed=2), 20, 35)
     yield lists("1,000,000 tokens", corpus.tagged(1_000_000, seed=3), 20, 35)
+    yield lists("1,000,000 tokens, 15% of them changed to new strings", garbled(corpus.tagged(1_000_000, seed=6)))
     yield lists("200,000 tokens, all in chunks", corpus.tagged(200_000, inside=1))
     yield lists("200,000 tokens, 1,000 labels", corpus.tagged(200_000, labels=[f"LABEL_{n}" for n in range(1000)]))
     yield lists("200,000 sentences of one token", corpus.tagged(200_000, sentence=(1, 1)))

@@ -103,6 +103,8 @@ class Meanings(dict[str, Meaning]):
         if parse_tag(tag, not suffix):
             return f"{found} {'Drop --suffix' if suffix else 'For tags like PER-B, add --suffix'}"
         word = tag if tag.isprintable() and 0 < len(tag) < 30 else "TAG"
+        if parse_tag(tag.partition("/")[0], suffix):  # as CRF++ -v1 prints
+            return f"{found} If a confidence follows the slash, give it a column of its own"
         if tag in self._rules.skip:
             return f"{quoted(tag)} is predicted where gold has another tag, so --skip keeps it. Add --map {word}=O"
         ways_out = {

@@ -8,15 +8,16 @@ import numpy as np
 
 from spaneval.align.axis import Placement
 from spaneval.align.feed import Feed
-from spaneval.core.arrays import Array, Bools, Floats, Ints, ranges, where
+from spaneval.core.arrays import Array, Ints, where
 from spaneval.core.block import GOLD, Block
-from spaneval.core.decode import Decoded, decode
-from spaneval.core.errors import InputError, quoted
+from spaneval.core.decode import decode
 from spaneval.core.labels import Labels
-from spaneval.core.schemes import FORM_COUNT, ILL_FORMED, OUTSIDE, Forms
+from spaneval.core.schemes import OUTSIDE
 from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.tags import TagTable
+from spaneval.count.confidence import Threshold, mean_scores
+from spaneval.count.repair import Repair
 from spaneval.count.tokens import unskipped
 
 
@@ -40,12 +41,12 @@ class Extractor:
         self.side = side
         self.decodes = source.kind == "tags" and task != "labels" and (task != "words" or marks_words(feed))
         self.table = table or TagTable(source.names, side, labels, settings, prefixed=self.decodes)
-        self.forms = Forms(np.zeros(FORM_COUNT, np.intp)) if self.decodes else None
+        self._repair = Repair(self.table, side, settings)
+        self.forms = self._repair.forms if self.decodes else None
         self.spellings: dict[str, int] = {}  # in files: how many predicted spans had each spelling
-        self._lowest_positive, self._highest_negative = np.inf, -np.inf
+        self._threshold = None if side == GOLD or settings.threshold is None else Threshold(self.table, settings)
         self._task = task
         self._labels = labels
-        self._settings = settings
         self._named = self.decodes or source.kind == "spans" or task == "labels"
         if self.decodes:
             feed.table = self.table
@@ -72,12 +73,8 @@ class Extractor:
             spans = self._from_tokens(placement, kept)
         if self._named:
             spans = self._labelled(spans)
-        if self.side != GOLD and self._settings.threshold is not None:
-            confident = _confident(spans, self._settings.threshold, block)
-            if self._task == "labels":
-                spans.label = self._decided(spans, confident, block)
-            else:
-                spans = spans[confident]
+        if self._threshold:
+            spans = self._threshold.applied(spans, block)
         if placement.offsets is None:
             spans.first, spans.stop = spans.start, spans.end
             return spans
@@ -91,39 +88,11 @@ class Extractor:
     def _from_tags(self, placement: Placement, kept: Ints | None) -> Spans:
         block = placement.block
         decoded = decode(block, self.table, kept)
-        self._count_forms(decoded, block)
-        first, stop, name, form = decoded
-        score = None if block.scores is None else _mean_scores(block.scores, first, stop, kept)
+        faulty = self._repair.dropped(decoded, block)
+        first, stop, name, _ = decoded
+        score = None if block.scores is None else mean_scores(block.scores, first, stop, kept)
         spans = Spans(first, _past_pieces(stop, placement.pieces), name, score, flat=True)
-        scheme, repair = self._settings.scheme[self.side], self._settings.repair
-        if repair == "keep" or (self.side == GOLD and (repair == "discard" or scheme == "auto")):
-            return spans
-        faulty = ILL_FORMED[scheme].take(form)
-        if repair == "error" and faulty.any():
-            span = int(faulty.argmax())
-            raise InputError(
-                f"{scheme.upper()} does not allow the span {self._shown(decoded, span, block)}. "
-                "To score it as it stands, use --repair keep; to drop such predictions, --repair discard",
-                block.place(int(first[span])),
-            )
-        return spans[~faulty]
-
-    def _count_forms(self, decoded: Decoded, block: Block) -> None:
-        assert self.forms is not None
-        counts = np.bincount(decoded.form, minlength=FORM_COUNT)
-        if block.lines is not None:
-            new = where((counts > 0) & (self.forms.counts == 0))
-            for span in sorted(int(np.argmax(decoded.form == form)) for form in new):
-                example = f"{block.place(int(decoded.first[span]))} has {self._shown(decoded, span, block)}"
-                self.forms.examples[int(decoded.form[span])] = example
-        self.forms.counts += counts
-        if self.table.telling and block.tags is not None:
-            self.forms.letters |= self.table.letters(block.tags)
-
-    def _shown(self, decoded: Decoded, span: int, block: Block) -> str:
-        assert block.tags is not None
-        tags = block.tags[decoded.first[span] : decoded.stop[span]][:20]
-        return quoted(" ".join(self.table.names[tag] for tag in tags.tolist()))
+        return spans if faulty is None else spans[~faulty]
 
     def _from_tokens(self, placement: Placement, kept: Ints | None) -> Spans:
         """Each token is a word, or an item with a class."""
@@ -137,23 +106,6 @@ class Extractor:
         names = block.tags if kept is None else block.tags[kept]
         self.table.check(names, block, kept)
         return Spans(first, stop, names, None if block.scores is None else block.scores[first], flat=True)
-
-    def _decided(self, items: Spans, confident: Bools, block: Block) -> Ints:
-        """The classes that a threshold gives. Scores that would not give the predictions are of something else."""
-        assert items.score is not None
-        name = str(self._settings.positive)
-        positive = self.table.number(name)
-        predicted = items.label == positive
-        self._lowest_positive = items.score.min(where=predicted, initial=self._lowest_positive)
-        self._highest_negative = items.score.max(where=~predicted, initial=self._highest_negative)
-        if self._highest_negative >= self._lowest_positive:
-            raise InputError(
-                f"no threshold on these scores gives the predictions: an item predicted {quoted(name)} scores "
-                f"{self._lowest_positive:g}, and one that is not scores {self._highest_negative:g}. Give each "
-                f"item's score for {quoted(name)}, not for the class that was predicted",
-                block.origin.name,
-            )
-        return np.where(confident, positive, self.table.number(f"not {name}"))
 
     def _labelled(self, spans: Spans) -> Spans:
         if self.side != GOLD and self._labels.fold_case:
@@ -180,25 +132,6 @@ def _past_pieces(stop: Ints, pieces: Ints) -> Ints:
     words_before = pieces - np.arange(len(pieces))
     earlier = pieces.searchsorted(stop)
     return stop + words_before.searchsorted(stop - earlier, "right") - earlier
-
-
-def _mean_scores(scores: Floats, first: Ints, stop: Ints, kept: Ints | None) -> Floats:
-    """A span's confidence is the mean of its tags'."""
-    if kept is not None:
-        scores, first, stop = scores[kept], kept.searchsorted(first), kept.searchsorted(stop)
-    lengths = stop - first
-    leading = scores[first]  # summing differences from one score keeps equal scores exact
-    spread = scores[ranges(first, stop)] - np.repeat(leading, lengths)
-    means: Floats = leading + np.bincount(np.repeat(np.arange(len(first)), lengths), spread, len(first)) / lengths
-    return means
-
-
-def _confident(spans: Spans, threshold: float, block: Block) -> Bools:
-    scores = np.full(len(spans), np.nan) if spans.score is None else spans.score
-    if (unscored := np.isnan(scores)).any():
-        place = block.place(int(spans.start[unscored.argmax()]))
-        raise InputError("this prediction has no confidence score, which --threshold needs", place)
-    return scores >= threshold
 
 
 def _placed(spans: Spans, placement: Placement) -> Spans:

@@ -1,7 +1,7 @@
 """Python objects to numbers. For lists of tags this is most of the time that scoring takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import count
 from operator import iadd, itemgetter
@@ -11,18 +11,38 @@ import numpy as np
 
 from spaneval.core.arrays import Ints
 
-_FEW = 4096  # items looked up at a time, so that they are still in the cache
+FEW = 4096  # items looked up at a time, so that they are still in the cache
+
+
+class Numberer:
+    """Numbers items in order of first use."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Any, int] = defaultdict(count().__next__)
+
+    def items(self) -> list[Any]:
+        return list(self._numbers)
+
+    def number(self, sentences: Iterable[Iterable[Any]]) -> Ints:
+        """A number for each item. Pass about FEW at a time."""
+        numbers = self._numbers
+        items: list[Any] = reduce(iadd, sentences, [])
+        # One itemgetter is the quickest way that Python has to look up many keys.
+        found = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
+        return np.frombuffer(bytearray(found), np.uint8) if len(numbers) <= 256 else np.fromiter(found, np.int32)
+
+
+def few_at_a_time(sentences: int, size: int) -> Iterator[slice]:
+    """Slices of that many sentences, which have `size` items in all. There is at least one."""
+    step = max(sentences * FEW // max(size, 1), 1)
+    return (slice(first, first + step) for first in range(0, sentences or 1, step))
+
+
+def joined(parts: list[Ints]) -> Ints:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def number_items(sentences: Sequence[Iterable[Any]], size: int) -> tuple[Ints, list[Any]]:
     """A number for each of the `size` items of all the sentences, and the distinct items by number."""
-    numbers: dict[Any, int] = defaultdict(count().__next__)
-    parts = []
-    step = max(len(sentences) * _FEW // max(size, 1), 1)
-    for first in range(0, len(sentences) or 1, step):
-        items: list[Any] = reduce(iadd, sentences[first : first + step], [])
-        # One itemgetter is the quickest way that Python has to look up many keys.
-        found = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
-        few = len(numbers) <= 256
-        parts.append(np.frombuffer(bytearray(found), np.uint8) if few else np.fromiter(found, np.int32, len(found)))
-    return parts[0] if len(parts) == 1 else np.concatenate(parts), list(numbers)
+    numberer = Numberer()
+    return joined([numberer.number(sentences[few]) for few in few_at_a_time(len(sentences), size)]), numberer.items()

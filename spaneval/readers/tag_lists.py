@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import repeat
-from operator import iadd
-from typing import Any, NamedTuple
+from itertools import compress, repeat
+from operator import iadd, ne
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Floats, Ints, where
+from spaneval.core.arrays import Array, Bools, Floats, Ints, where
 from spaneval.core.block import GOLD, PRED, SIDES, Block, Origin, Source
 from spaneval.core.errors import InputError, counted, quoted
 from spaneval.readers.label_ids import IGNORED_ID, BadId, IdTable
-from spaneval.readers.numbering import number_items
+from spaneval.readers.numbering import Numberer, few_at_a_time, joined, number_items
 from spaneval.readers.objects import as_array, as_sentences, batches, sentence_offsets
 
+_Sentences: TypeAlias = Sequence[Sequence[Any]]
 _ORIGINS = Origin(SIDES[GOLD]), Origin(SIDES[PRED])
 _MIXED = "expected sentences of tags, or of label ids or logits with id2label, and all of one kind"
 
@@ -32,6 +33,14 @@ class Tags(NamedTuple):
         return f"{SIDES[side]}, sentence {sentence}, token {position - self.offsets[sentence - 1] + 1}"
 
 
+class _Changes(NamedTuple):
+    """The predicted sentences that are not gold's."""
+
+    sentences: Bools
+    lengths: list[int]
+    numbers: Ints
+
+
 def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     if id2label is None:
         return _from_strings(as_sentences(gold, SIDES[GOLD], "tag")[0], as_sentences(pred, SIDES[PRED], "tag")[0])
@@ -45,24 +54,39 @@ def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
     return _from_ids((gold_tags, pred_tags), IdTable(id2label))
 
 
-def _from_strings(gold: Sequence[Sequence[Any]], pred: Sequence[Sequence[Any]]) -> tuple[Source, Source]:
+def _from_strings(gold: _Sentences, pred: _Sentences) -> tuple[Source, Source]:
     """The sides are numbered together, so that one table serves both."""
-    offsets = sentence_offsets(gold)
-    check_lengths(offsets, sentence_offsets(pred))
-    size = int(offsets[-1])
-    numbers, names = _numbered([*gold, *pred], 2 * size)
-    sides = Tags(numbers[:size], offsets, names), Tags(numbers[size:], offsets, names)
-    if not all(map(isinstance, names, repeat(str))):
-        _check_strings(sides[GOLD], GOLD)
-        _check_strings(sides[PRED], PRED)
-    return sources_of(*sides)
-
-
-def _numbered(sentences: Sequence[Sequence[Any]], size: int) -> tuple[Ints, list[Any]]:
+    offsets, numberer = sentence_offsets(gold), Numberer()
     try:
-        return number_items(sentences, size)
-    except TypeError:  # something that cannot be hashed, such as a further list
+        numbers, changes = _number_with_changes(gold, pred, offsets.item(-1), numberer)
+    except (TypeError, ValueError):  # lists or arrays in place of tags
         raise InputError(_MIXED) from None
+    lengths = offsets[1:] - offsets[:-1]
+    if len(gold) != len(pred) or lengths[changes.sentences].tolist() != changes.lengths:
+        check_lengths(offsets, sentence_offsets(pred))
+    predicted = numbers.astype(changes.numbers.dtype)  # which is the wider
+    predicted[changes.sentences.repeat(lengths)] = changes.numbers
+    names = numberer.items()
+    gold_tags, pred_tags = Tags(numbers, offsets, names), Tags(predicted, offsets, names)
+    if not all(map(isinstance, names, repeat(str))):
+        _check_strings(gold_tags, GOLD)
+        _check_strings(pred_tags, PRED)
+    return sources_of(gold_tags, pred_tags)
+
+
+def _number_with_changes(gold: _Sentences, pred: _Sentences, size: int, numberer: Numberer) -> tuple[Ints, _Changes]:
+    """Comparing a tag takes a fraction of the time of looking it up, and most predicted sentences are gold's."""
+    gold_parts, pred_parts, differs = [], [], bytearray()
+    lengths: list[int] = []
+    for few in few_at_a_time(len(gold), size):
+        ours, theirs = gold[few], pred[few]
+        gold_parts.append(numberer.number(ours))
+        wrong = bytes(map(ne, ours, theirs))
+        changed = list(compress(theirs, wrong))
+        pred_parts.append(numberer.number(changed))
+        differs += wrong
+        lengths += map(len, changed)
+    return joined(gold_parts), _Changes(np.frombuffer(differs, bool), lengths, joined(pred_parts))
 
 
 def _check_strings(tags: Tags, side: int) -> None:
@@ -106,10 +130,11 @@ def _flatten(value: Any, side: int, one_sentence: bool = False) -> tuple[Tags, b
     sentences, flat = as_sentences(value, SIDES[side], "tag")
     first = next((sentence[0] for sentence in sentences if sentence), "")
     if isinstance(first, str):
-        offsets = sentence_offsets(sentences)
-        numbers, names = _numbered(sentences, int(offsets[-1]))
-        _check_strings(tags := Tags(numbers, offsets, names), side)
-        return tags, flat
+        with suppress(TypeError):  # lists in place of tags
+            offsets = sentence_offsets(sentences)
+            numbers, names = number_items(sentences, int(offsets[-1]))
+            _check_strings(tags := Tags(numbers, offsets, names), side)
+            return tags, flat
     if one_sentence and not flat and isinstance(first, float):
         sentences = [sentences]
     with suppress(ValueError):  # rows of different lengths

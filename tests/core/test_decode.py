@@ -187,6 +187,7 @@ def test_accuracy_is_measured_before_repair():
     [
         (["O", "ORG"], ["O", "O"], {}, ["gold, sentence 1, token 2", "'ORG'", "--scheme io", "--task labels", "--map"]),
         (["O"], ["PER-B"], {}, ["prediction", "--suffix"]),
+        (["O"], ["O/0.99"], {}, ["a column of its own"]),
         (["B-PER O"], ["O"], {}, ["'B-PER O' is not a tag"]),
         (["O", "X"], ["X", "X"], {"skip": "X"}, ["token 1", "--map X=O"]),
         (["O", "O"], ["O", "I-X"], {"scheme": "iob2", "repair": "error"}, ["prediction", "token 2", "'I-X'"]),

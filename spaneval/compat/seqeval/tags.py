@@ -15,7 +15,7 @@ from spaneval.core.errors import InputError, quoted
 from spaneval.core.labels import Labels
 from spaneval.core.meanings import not_a_tag
 from spaneval.core.schemes import ILL_FORMED, OUTSIDE, parse_tag
-from spaneval.core.settings import Settings
+from spaneval.core.settings import DISCARD_BOTH, Settings
 from spaneval.core.tags import TagTable
 from spaneval.readers.numbering import number_items
 from spaneval.readers.objects import sentence_offsets
@@ -36,7 +36,7 @@ _TELLING = {
 def settings_for(scheme: str | None, suffix: bool) -> Settings:
     """With a scheme, the spans that break it are dropped on both sides."""
     settings = Settings.of({"task": "spans", "scheme": scheme, "suffix": suffix})
-    return replace(settings, label_map=(("", NAMELESS),), repair="discard-both" if scheme else "keep")
+    return replace(settings, label_map=(("", NAMELESS),), repair=DISCARD_BOTH if scheme else "keep")
 
 
 def scheme_name(scheme: Any) -> str:

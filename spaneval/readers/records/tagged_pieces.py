@@ -3,7 +3,7 @@
 import numpy as np
 
 from spaneval.core.arrays import Ints, changes, where
-from spaneval.core.block import PRED, Block, Origin, Source
+from spaneval.core.block import PRED, Block, Origin
 from spaneval.core.decode import decode
 from spaneval.core.labels import Labels
 from spaneval.core.schemes import parse_tag
@@ -21,8 +21,7 @@ def joined_pieces(pieces: Spans, tags: list[str], indices: Ints, records: Ints) 
         if parse_tag(tag) is None:
             problem = f"{shown(tag)} is not a tag like B-PER; give the pipeline an aggregation_strategy"
             raise Fault(int(np.argmax(numbers == number)), problem)
-    source = Source(origin, "tags", iter(()), numbering.names)
-    table = TagTable(source.names, PRED, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
+    table = TagTable(numbering.names, PRED, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
     table.update()
     runs = where(changes(records) | changes(indices - np.arange(len(indices))))  # the pieces between are O
     first, stop, name, _ = decode(Block(origin, len(tags), runs, tags=numbers), table, None)
