@@ -20,6 +20,7 @@ _WIDTH, _UPOS = 10, 3
 _NO_VALUE = "_"
 _ID = re.compile(r"\s*[0-9]+([-.][0-9]+)?\s")
 _DECLARED = re.compile(r"# *global\.columns *= *(ID .*)")  # CoNLL-U Plus
+_ENTITY_IN_MISC = r"(?i)(?:^|\|)(?:name|ner?|entity)=(?:O\b|[BIESLU]-)"
 _SAMPLED = 500
 
 Analysis = tuple[tuple[str, str], ...]
@@ -39,6 +40,14 @@ def read(request: Request, named: bool) -> list[Source] | None:
     by_token = request.settings.task != "labels"
     reader = _Reader(request, sample.columns, by_token)
     description = "CoNLL-U" if tagged else "CoNLL-U without UPOS"
+    if any(re.search(_ENTITY_IN_MISC, row[sample.columns.width - 1]) for row in sample.rows):
+        description += "; the entity tags in MISC are not scored"
+        if request.settings.task == "spans":
+            raise InputError(
+                "entity tags inside MISC are not read. Leave nothing in that column but each token's tag, "
+                "such as B-PER or O",
+                request.file.origin.name,
+            )
     source = Source(request.file.origin, "words", reader.blocks(), reader.tags.names, description, FILE_OPTIONS, tagged)
     source.analyses = reader.analyses if by_token else None
     return [source]

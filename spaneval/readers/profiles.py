@@ -10,7 +10,7 @@ from spaneval.core.schemes import OUTSIDE, parse_tag
 from spaneval.core.settings import Settings
 from spaneval.readers.headings import Role, role_of
 
-_PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "CONJP", "INTJ", "LST", "PRT", "SBAR", "UCP"}
+_PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "CONJP", "INTJ", "LST", "PRT", "SBAR", "UCP", "NC", "VC", "PC"}
 _FILLERS = {"", "_", "-"}
 _MAY_BE_TAG = re.compile(r".$|.[-_]|.*[-_].$")  # spares most tokens a parse
 _WRAPPED_TAG = re.compile(r"(b?[\[('\"]+)?(O|[BIES]-\w[\w.-]*)[/:|,;()\]'\"]")  # O/0.98, ['B-PER']

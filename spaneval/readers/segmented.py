@@ -13,6 +13,7 @@ from spaneval.core.errors import InputError, quoted
 from spaneval.core.text import Text, code_points, is_space
 from spaneval.readers import columns
 from spaneval.readers.breaks import Starts
+from spaneval.readers.lookalikes import refuse_lookalikes
 from spaneval.readers.request import FILE_OPTIONS, Request
 
 WHITESPACE = "space"
@@ -25,19 +26,14 @@ _OWN_MARKS = r"(?<=\d)[|/](?=\d)|://[!-{]*"  # those of dates, fractions and lin
 _CAPITALS = r"[A-Z][A-Z0-9$+_-]{0,15}"
 _SMALL_LETTERS = r"[A-Za-z][a-z]{0,6}[0-9]?"
 _LATIN = "[A-Za-z\u00c0-\u024f\u1e00-\u1eff]"
-_TAGGED_ROW = re.compile(r".{1,50}?[\s,;|:]+(O|[BIESLUM][-_][^\s|]+)\s*")
-_SPAN_TAG = re.compile(r"(?<!\S)(O(?!\S)|[BI]-(?=[A-Za-z]))")
+BEST_TAGS = re.compile("</?(?:NE|AB|POEM)>")  # around names, abbreviations and poems in the Thai BEST corpus
 
 
 def read(request: Request, named: bool) -> list[Source] | None:
     file = request.file
     lines = [line for line in file.sample if line.strip()]
-    if not named and _are_tagged_rows(lines):
-        raise InputError(
-            "most lines hold a tag, but they are not columns of one width with tabs or plain spaces between "
-            "them (tabs, if labels hold spaces). Mend the file, or say what it is with --format conll, table or words",
-            file.origin.name,
-        )
+    if not named:
+        refuse_lookalikes(request, lines)
     separator = choose_separator(request.option("separator"), lines)
     rows = [line.split() for line in lines]
     width, times = Counter(map(len, rows)).most_common(1)[0]
@@ -46,18 +42,12 @@ def read(request: Request, named: bool) -> list[Source] | None:
     word_a_line = is_a_word_a_line(lines, separator)
     between = "spaces" if separator == WHITESPACE else quoted(separator)
     description = f"segmented text, {'a word a line' if word_a_line else f'{between} between words'}"
+    if separator == "|" and any(map(BEST_TAGS.search, lines)):
+        description += "; without BEST's <NE>, <AB> and <POEM> tags"
     blocks = file_blocks(request, separator, word_a_line)
     source = Source(file.origin, "words", blocks, [], description, WORD_OPTIONS)
     source.doubtful = separator == WHITESPACE and not named and request.settings.task == "auto" and _may_be_rows(lines)
     return [source]
-
-
-def _are_tagged_rows(lines: list[str]) -> bool:
-    """Most end in a tag; or most hold one, and it is not always the same, as a word would be."""
-    if 2 * sum(bool(_TAGGED_ROW.fullmatch(line)) for line in lines) > len(lines):
-        return True
-    found = [tag[0] for line in lines if (tag := _SPAN_TAG.search(line, 0, 100))]
-    return 2 * len(found) > len(lines) and len(set(found)) > 1
 
 
 def _even_width(rows: list[list[str]]) -> int:
@@ -142,7 +132,7 @@ def words_block(origin: Origin, text: Text, line_starts: Ints) -> Block:
 
 def split_words(lines: str, separator: str, line_end: str = "\n") -> tuple[Text, Ints]:
     """The words of whole lines, without their whitespace; and how many words come before each line, and in all."""
-    codes = code_points(lines)
+    codes = code_points(BEST_TAGS.sub("", lines) if separator == "|" else lines)
     gap = is_space(codes)
     if separator != WHITESPACE:
         cut = codes == ord(separator)

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ _TAG = r"[!-~]{1,40}|[A-Z][-_]\S+"
 # The People's Daily corpus numbers each paragraph, and brackets the words of a name: [中央/n 电视台/n]nt
 _PARAGRAPH_NUMBER = r"(?m)^\d{8}-\d\d-\d{3}-\d{3}/m"
 _COMPOUND = r"\[(?<!\S\[)([^\s/\[\]][^\[\]\n]*/[A-Za-z]+)\]/?[A-Za-z]+(?!\S)"
+_MIDDLE = r"(?<=\S)[{joint}][^\s\d{joint}][^\s{joint}]*(?=[{joint}][^\s{joint}]+(?!\S))"  # of London|NNP|B-GPE
 
 
 class _Dialect(NamedTuple):
@@ -54,10 +56,15 @@ def read(request: Request, named: bool) -> list[Source] | None:
     word_a_line = is_a_word_a_line(lines, dialect.separator)
     description = f"token{dialect.joint}TAG" if spans else f"word{dialect.joint}POS"
     description += ", one a line" if word_a_line else ", a sentence a line"
-    if dialect.joint == "/" and any(_without_markup(line) != line for line in lines):
+    cleaned: Callable[[str], str] = _without_markup if dialect.joint == "/" else str
+    middle = _MIDDLE.format(joint=dialect.joint)
+    if spans and len(re.findall(middle, head := " ".join(lines)[:2000])) > 0.8 * len(head.split()):
+        cleaned = partial(re.sub, middle, "")
+        description += "; without the parts of speech"
+    elif dialect.joint == "/" and any(_without_markup(line) != line for line in lines):
         description += "; without the People's Daily numbers and brackets"
     names = Names(request.file.origin)
-    origin, blocks = request.file.origin, _blocks(request, dialect, names, word_a_line)
+    origin, blocks = request.file.origin, _blocks(request, dialect, names, word_a_line, cleaned)
     return [Source(origin, "tags" if spans else "words", blocks, names.names, description, WORD_OPTIONS, not spans)]
 
 
@@ -86,7 +93,9 @@ def _tagged_share(
     suffix = request.settings.suffix
     evident = sum(is_part_of_speech(tag, word) or is_span_tag(tag, suffix) for word, tag in pairs)
     alone = len(fields) == len(lines)  # then `New/York` could be two words, and `topic/NLP` a class
-    nested = sum(joint in word for word, _ in pairs)
+    inner = [(word.rpartition(joint)[2], tag) for word, tag in pairs if joint in word]
+    # A part of speech may stand before a span tag. Nothing else has two joints as a rule.
+    nested = sum(alone or is_span_tag(middle, suffix) or not is_span_tag(tag, suffix) for middle, tag in inner)
     if not named and (
         (2 * evident <= len(pairs) and (joint != "/" or alone))
         or 2 * nested > len(pairs)
@@ -113,8 +122,10 @@ def _without_markup(lines: str) -> str:
     return re.sub(_COMPOUND, r"\1", re.sub(_PARAGRAPH_NUMBER, "", lines))
 
 
-def _blocks(request: Request, dialect: _Dialect, names: Names, word_a_line: bool) -> Iterator[Block]:
-    for block in file_blocks(request, dialect.separator, word_a_line, _without_markup if dialect.joint == "/" else str):
+def _blocks(
+    request: Request, dialect: _Dialect, names: Names, word_a_line: bool, cleaned: Callable[[str], str]
+) -> Iterator[Block]:
+    for block in file_blocks(request, dialect.separator, word_a_line, cleaned):
         assert block.text is not None
         block.text, tags = _parted(block.text, dialect.joint, block)
         block.tags = number_tags(names, tags, block)

@@ -84,6 +84,8 @@ class DictReader:
         self._id_keys = keys.ids()
         self._score_key = keys.first_with(("scores", "confidence"), list) if scores and side == PRED else None
         self._tag_names = closed_names(map(str, filled(first, self.key))) if self.holds is Holds.MARKUP else set()
+        if self.holds is Holds.MARKUP and not self._tag_names:
+            _refuse_other_strings(first, self.key, self.text_key, keys.place)
         self.marks = Marks.CHARACTERS if self.holds in (Holds.SPANS, Holds.MARKUP) else Marks.TAGS
         if self.holds is Holds.SPANS and counts_tokens(keys, self.key, self.text_key, self.token_key):
             self.marks = Marks.TOKENS
@@ -190,6 +192,18 @@ def _checked(values: list[Any], kinds: tuple[type, ...], key: str, wanted: str) 
         found = "nothing" if values[at] is None else shown(values[at])
         raise Fault(at, f"expected {wanted} under {quoted(key)}, not {found}")
     return values
+
+
+def _refuse_other_strings(records: list[Record], key: Any, text_key: str | None, place: str) -> None:
+    """Where no string has inline tags, only a copy of the record's text surely means that there are no spans."""
+    for record in records:
+        value, text = record.get(key), record.get(text_key) if text_key != key else None
+        if value and str(value).split() != str(text).split():
+            raise InputError(
+                f"{quoted(key)} holds strings with no inline tags, such as {shown(value)}. "
+                "Write tags or spans as a JSON list, not inside a string",
+                place,
+            )
 
 
 def _span_group(keys: Keys, side: int) -> str | None:

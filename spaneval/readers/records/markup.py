@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Set
+from functools import lru_cache
 
 from spaneval.core.errors import quoted
 from spaneval.readers.records.batch import Fault
@@ -10,7 +11,9 @@ from spaneval.readers.records.batch import Fault
 Span = tuple[int, int, str]
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:/-]*(?: [\w.-]+){0,5})(\s+[\w:-]+\s*=[^<>]{0,500})?\s*>")
-_LABEL = re.compile(r"""\b(?:type|label|category|class)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"']+))""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"']+)""")
+_LABEL_KEY = re.compile(r"\b(?:type|label|category|class)$", re.IGNORECASE)
+_ID_KEY = re.compile(r"(?:id|ref|key|url)$", re.IGNORECASE)
 
 
 def closed_names(texts: Iterable[str]) -> set[str]:
@@ -19,6 +22,12 @@ def closed_names(texts: Iterable[str]) -> set[str]:
     for tags in map(_TAG.findall, texts):
         names |= {name for slash, name, _ in tags if slash} & {name for slash, name, _ in tags if not slash}
     return names
+
+
+def lone_tag(line: str) -> tuple[bool, str]:
+    """Whether the line is just a closing tag; and the name of a tag that is all of the line, if any."""
+    tag = _TAG.fullmatch(line.strip())
+    return (bool(tag[1]), tag[2]) if tag else (False, "")
 
 
 def without_markup(texts: Iterable[str], names: set[str]) -> tuple[list[str], list[list[Span]]]:
@@ -48,8 +57,7 @@ def _parsed(text: str, names: Set[str]) -> tuple[str, list[Span]]:
         here, taken = tag.start() - removed, tag.end()
         removed = taken - here
         if not slash:
-            label = attributes and _LABEL.search(attributes)
-            opened[name].append((here, label[label.lastindex or 0] if label else name))
+            opened[name].append((here, _label(name, attributes) if attributes else name))
         elif not opened[name]:
             raise ValueError(f"{quoted(tag[0])} closes a tag that is not open; mend the line")
         elif (span := opened[name].pop())[0] == here:
@@ -59,3 +67,18 @@ def _parsed(text: str, names: Set[str]) -> tuple[str, list[Span]]:
     if unclosed := [name for name, starts in opened.items() if starts]:
         raise ValueError(f"{quoted(f'<{unclosed[0]}>')} is not closed on this line; add {quoted(f'</{unclosed[0]}>')}")
     return "".join([*pieces, text[taken:]]), spans
+
+
+@lru_cache(maxsize=1024)
+def _label(name: str, attributes: str) -> str:
+    """An attribute that is named for it; else the only one that is no id or number; else the tag's name."""
+    values = {key: value for key, written in _ATTRIBUTE.findall(attributes) if (value := written.strip("\"'"))}
+    if named := next(filter(_LABEL_KEY.search, values), None):
+        return str(values[named])
+    keys = [key for key, value in values.items() if not _ID_KEY.search(key) and value[0].isalpha()]
+    if len(keys) > 1:
+        raise ValueError(
+            f"the label of {quoted(f'<{name}>')} could be in {' or '.join(map(quoted, keys))}. "
+            "Rename that attribute to 'type' or, if the tag's name is the label, remove them"
+        )
+    return values[keys[0]] if keys else name
