@@ -41,7 +41,8 @@ class Scorer:
         self._by_label: Array = np.zeros((3, 0), int)  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}
-        self._tags = Counts() if self.gold.decodes and self.pred.decodes else None
+        self._tags_pair = self.gold.decodes and self.pred.decodes
+        self._tags = self._tags_agreeing = 0
         self._words = WordScores(gold.source, pred.source, settings) if task == "words" else None
         self._kept: list[Matched] | None = [] if keep else None
 
@@ -63,9 +64,10 @@ class Scorer:
             gold, pred = weighed(gold, pred)
             self._count_classes(gold, pred, kept[GOLD])
         self._count_labels(gold, pred)
-        if self._tags is not None:
-            paired = first_unpaired(pair, kept) is None
-            self._tags = self._tags + agreeing_tags(pair, kept, (self.gold.table, self.pred.table)) if paired else None
+        self._tags_pair = self._tags_pair and first_unpaired(pair, kept) is None
+        if self._tags_pair:
+            tags, agreeing = agreeing_tags(pair, kept, (self.gold.table, self.pred.table))
+            self._tags, self._tags_agreeing = self._tags + tags, self._tags_agreeing + agreeing
         if self._settings.semeval or self._every_match:
             for name, counts in other_matches(pair, gold.spans, pred.spans, self._settings, self._every_match):
                 self._count_other(name, counts)
@@ -81,7 +83,7 @@ class Scorer:
             readings,
             dict(zip(names, zip(*self._by_label.tolist(), strict=True), strict=False)),
             self._others,
-            self._tags,
+            Counts(self._tags, self._tags, self._tags_agreeing) if self._tags_pair else None,
             {(names[gold], names[pred]): items for (gold, pred), items in self._confusion.items()},
             forms=(self.gold.forms, self.pred.forms),
             remarks=self.remarks,
@@ -99,6 +101,8 @@ class Scorer:
         return self._each_once(gold), self._each_once(pred)
 
     def _each_once(self, spans: Spans) -> Spans:
+        if spans.flat:
+            return spans
         once = spans.sorted_distinct()
         self.remarks.add("duplicates", len(spans) - len(once))
         return once
@@ -153,16 +157,20 @@ class Scorer:
 
     def _keep(self, pair: Pair, gold: Side, pred: Side, seen: Bools | None) -> None:
         assert self._kept is not None
+        if gold.block.text is not None or pred.block.text is not None:
+            gold, pred = self._compacted(pair, gold, pred)
+        sentences = pair.gold.starts(gold.block.sentences)
+        if self._settings.needs_lengths:
+            sentences = pair.measured(sentences)
+        self._kept.append(Matched(gold, pred, self._labels.names, sentences, seen))
+
+    def _compacted(self, pair: Pair, gold: Side, pred: Side) -> tuple[Side, Side]:
         gold_block = gold.block.compacted()
         if gold_block.text is not None and pair.by_position and self._settings.align != "position":
             pred_block = replace(pred.block, text=gold_block.text)  # the same tokens, held once
         else:
             pred_block = pred.block.compacted()
-        sentences = pair.gold.starts(gold.block.sentences)
-        if self._settings.needs_lengths:
-            sentences = pair.measured(sentences)
-        sides = Side(gold_block, *gold[1:]), Side(pred_block, *pred[1:])
-        self._kept.append(Matched(*sides, self._labels.names, sentences, seen))
+        return gold._replace(block=gold_block), pred._replace(block=pred_block)
 
 
 def _by_label(label: Ints, weights: Array | None, size: int) -> Array:

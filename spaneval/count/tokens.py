@@ -5,7 +5,6 @@ import numpy as np
 from spaneval.align.axis import Intervals, Pair, Placement
 from spaneval.core.arrays import Bools, Ints, where
 from spaneval.core.block import Block
-from spaneval.core.counts import Counts
 from spaneval.core.meanings import SKIPPED
 from spaneval.core.tags import TagTable
 
@@ -48,8 +47,8 @@ def first_unpaired(pair: Pair, kept: Kept) -> tuple[int, int] | None:
     return int(np.append(gold, pair.gold.block.size)[at]), int(np.append(pred, pair.pred.block.size)[at])
 
 
-def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> Counts:
-    """How many paired tags mean the same."""
+def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> tuple[int, int]:
+    """How many tags are paired, and how many of the pairs mean the same."""
     gold, pred = pair.gold.block.tags, pair.pred.block.tags
     assert gold is not None and pred is not None
     gold, pred = gold if kept[0] is None else gold[kept[0]], pred if kept[1] is None else pred[kept[1]]
@@ -61,7 +60,7 @@ def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> 
     else:
         doubted = where((gold != next(iter(ours.outside), -1)) | (pred != next(iter(theirs.outside), -1)))
     gold, pred = gold[doubted], pred[doubted]
-    return Counts(size, size, size - int(np.count_nonzero(ours.identity.take(gold) != theirs.identity.take(pred))))
+    return size, size - int(np.count_nonzero(ours.identity.take(gold) != theirs.identity.take(pred)))
 
 
 def _extents(side: Placement, positions: Ints) -> tuple[Ints, Ints]:
