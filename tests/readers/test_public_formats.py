@@ -38,7 +38,7 @@ def test_entity_tags_in_misc(write, spaneval, key):
 
 
 @pytest.mark.parametrize(
-    "tag", ['EM ID="a1" CATEG="PER"', "EM a='x' b='y' type=PER", 'PER xml:id="a"', 'PER ref="Q1" score="0.9"']
+    "tag", ['EM ID="a1" CATEG="PER"', "EM a='x' b='y' type=PER", 'PER gender="f"', 'PER ref="Q1" score="0.9"']
 )
 def test_the_attribute_that_holds_the_label(write, tag):
     pred = write("p", f"<{tag}>Ines</{tag.split()[0]}> left Loch Ness\n")

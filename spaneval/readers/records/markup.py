@@ -13,6 +13,7 @@ Span = tuple[int, int, str]
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:/-]*(?: [\w.-]+){0,5})(\s+[\w:-]+\s*=[^<>]{0,500})?\s*>")
 _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"']+)""")
 _LABEL_KEY = re.compile(r"\b(?:type|label|category|class)$", re.IGNORECASE)
+_GENERIC = {"em", "enamex", "ent", "entity", "mark", "mention", "ne", "numex", "rs", "span", "tag", "timex"}
 _ID_KEY = re.compile(r"(?:id|ref|key|url)$", re.IGNORECASE)
 
 
@@ -71,10 +72,12 @@ def _parsed(text: str, names: Set[str]) -> tuple[str, list[Span]]:
 
 @lru_cache(maxsize=1024)
 def _label(name: str, attributes: str) -> str:
-    """An attribute that is named for it; else the only one that is no id or number; else the tag's name."""
+    """An attribute that is named for it; else the tag's name; but of a generic tag, its one telling attribute."""
     values = {key: value for key, written in _ATTRIBUTE.findall(attributes) if (value := written.strip("\"'"))}
     if named := next(filter(_LABEL_KEY.search, values), None):
         return str(values[named])
+    if name.lower() not in _GENERIC:
+        return name
     keys = [key for key, value in values.items() if not _ID_KEY.search(key) and value[0].isalpha()]
     if len(keys) > 1:
         raise ValueError(
