@@ -1,7 +1,6 @@
 """Results to standard output; refusals and progress to standard error."""
 
 import io
-import json
 import os
 import shutil
 import sys
@@ -27,6 +26,8 @@ def write(text: str) -> None:
 
 
 def write_json(value: Any) -> None:
+    import json
+
     write(json.dumps(value, indent=2, ensure_ascii=False))
 
 

@@ -15,6 +15,7 @@ from spaneval.core.text import PADDING, eight_bytes
 TAB, NEWLINE, SPACE = 9, 10, 32
 FOLD = 13  # stands for a line break within a table's cell; no chunk has a CR of its own
 _SLOT_BITS = 16
+_FIRST_CELLS = 2000
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -105,6 +106,8 @@ class Names:
     def number(self, data: Array, cells: Cells, lines: Ints) -> Ints:
         """`lines` are the cells' line numbers, for refusals."""
         starts, lengths = cells.starts, cells.ends - cells.starts
+        if not self.names:  # new names go through Python, so the usual ones are learnt from a few cells first
+            self._look_up(data, starts[:_FIRST_CELLS], lengths[:_FIRST_CELLS], lines[:_FIRST_CELLS])
         outside = self._numbers.get(b"O")
         if outside is None:
             return self._look_up(data, starts, lengths, lines)
