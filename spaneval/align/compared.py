@@ -19,7 +19,10 @@ LOOKAHEAD = 65_536
 
 
 class Anchors(NamedTuple):
-    """Runs of text that both sides have, in order: where each starts on either side, and its length."""
+    """Runs of text that both sides have, in order: where each starts on either side, and its length.
+
+    The first starts both texts, and may be empty.
+    """
 
     gold: Ints
     pred: Ints
@@ -31,8 +34,6 @@ class Anchors(NamedTuple):
 
     def ends(self) -> tuple[int, int]:
         """Where the last one ends, on each side."""
-        if not len(self.length):
-            return 0, 0
         return int(self.gold[-1] + self.length[-1]), int(self.pred[-1] + self.length[-1])
 
     def cut_to(self, gold_size: int, pred_size: int) -> Anchors:

@@ -6,6 +6,7 @@ each character is folded on its own, by table, and keeps its place.
 
 import sys
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,8 +20,9 @@ _FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
 _COMBINING_CLASS = np.zeros(sys.maxunicode + 1, np.uint8)
 
 
-def _fold_character(code: int) -> str:
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+@lru_cache(maxsize=1 << 14)
+def fold_character(character: str) -> str:
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
     return "".join(folded.split())
 
 
@@ -31,7 +33,7 @@ def fold(characters: Characters) -> tuple[Characters, Ints]:
     extras = EMPTY
     if len(several := where(folded == _SEVERAL)):
         kinds, kind_of = np.unique(codes[several], return_inverse=True)
-        spelled = [_fold_character(code) for code in kinds.tolist()]
+        spelled = [fold_character(chr(code)) for code in kinds.tolist()]
         bounds = offsets_of(np.array([len(letters) for letters in spelled]))
         starts, ends = bounds[:-1][kind_of], bounds[1:][kind_of]
         letters = code_points("".join(spelled))
@@ -47,7 +49,7 @@ def _look_up(codes: Array) -> Array:
     folded = _FOLDED.take(codes)
     if len(new := where(folded == _UNKNOWN)):
         for code in np.unique(codes[new]).tolist():
-            letters = _fold_character(code)
+            letters = fold_character(chr(code))
             for letter in letters:
                 _COMBINING_CLASS[ord(letter)] = unicodedata.combining(letter)
             _FOLDED[code] = ord(letters) if len(letters) == 1 else _SEVERAL

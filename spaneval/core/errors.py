@@ -1,4 +1,4 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and what its messages are made of."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,13 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.place}: {self.problem}" if self.place else self.problem
+
+
+class Fault(Exception):
+    """A problem with one of several values. Whoever knows where they came from makes it an InputError."""
+
+    def __init__(self, index: int, problem: str) -> None:
+        self.index, self.problem = index, problem
 
 
 def quoted(value: object, limit: int = 60) -> str:

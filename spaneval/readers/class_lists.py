@@ -9,11 +9,10 @@ import numpy as np
 from spaneval.core.arrays import Array, Floats, Ints, where
 from spaneval.core.block import GOLD, PRED, SIDES, Source
 from spaneval.core.errors import InputError, counted, quoted
-from spaneval.readers.numbering import number_items
+from spaneval.readers.numbering import few_at_a_time, number_items
 from spaneval.readers.objects import as_array, as_sentences, sentence_offsets
 from spaneval.readers.tag_lists import Tags, check_lengths, sources_of
 
-_SLICE = 4096
 _MOST_COUNTED = 1 << 16  # integer classes in a range this small are numbered without sorting
 
 
@@ -55,7 +54,7 @@ def _classes(value: Any, side: int) -> _Classes:
     sentences, flat = as_sentences(value, SIDES[side], "label")
     items: Sequence[Any] = sentences[0] if flat else ()
     if flat:
-        sentences = [items[start : start + _SLICE] for start in range(0, len(items), _SLICE)]
+        sentences = [items[few] for few in few_at_a_time(len(items), len(items))]
     offsets = sentence_offsets(sentences)
     try:
         numbers, values = number_items(sentences, int(offsets[-1]))

@@ -6,16 +6,9 @@ from typing import Any
 import numpy as np
 
 from spaneval.core.arrays import Array, Bools, Ints
-from spaneval.core.errors import InputError, quoted
+from spaneval.core.errors import Fault, InputError, quoted
 
 IGNORED_ID = -100  # PyTorch's ignore_index, which Hugging Face gives to padding and later word pieces
-
-
-class BadId(Exception):
-    """The value at an index names no tag. The caller knows where that index is."""
-
-    def __init__(self, problem: str, at: int) -> None:
-        self.problem, self.at = problem, at
 
 
 class IdTable:
@@ -49,7 +42,7 @@ class IdTable:
 
     def _best(self, logits: Array) -> Ints:
         if len(logits) and logits.shape[1:] != (self._ids[-1] + 1,):
-            raise BadId(f"these logits have shape {logits.shape[1:]}, but id2label has {self._ids[-1] + 1} ids", 0)
+            raise Fault(0, f"these logits have shape {logits.shape[1:]}, but id2label has {self._ids[-1] + 1} ids")
         best: Ints = logits.argmax(axis=1)
         _refuse(np.isnan(logits[np.arange(len(best)), best]), best, "the logits hold NaN, so they name no label")
         return best
@@ -58,4 +51,4 @@ class IdTable:
 def _refuse(faulty: Bools, values: Array, problem: str) -> None:
     if faulty.any():
         at = int(faulty.argmax())
-        raise BadId(problem.format(values[at]), at)
+        raise Fault(at, problem.format(values[at]))

@@ -14,6 +14,10 @@ from spaneval.core.arrays import Ints
 FEW = 4096  # items looked up at a time, so that they are still in the cache
 
 
+def flattened(lists: Iterable[Iterable[Any]]) -> list[Any]:
+    return reduce(iadd, lists, [])
+
+
 class Numberer:
     """Numbers items in order of first use."""
 
@@ -26,7 +30,7 @@ class Numberer:
     def number(self, sentences: Iterable[Iterable[Any]]) -> Ints:
         """A number for each item. Pass about FEW at a time."""
         numbers = self._numbers
-        items: list[Any] = reduce(iadd, sentences, [])
+        items = flattened(sentences)
         # One itemgetter is the quickest way that Python has to look up many keys.
         found = itemgetter(*items)(numbers) if len(items) > 1 else [numbers[item] for item in items]
         return np.frombuffer(bytearray(found), np.uint8) if len(numbers) <= 256 else np.fromiter(found, np.int32)

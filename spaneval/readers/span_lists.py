@@ -11,7 +11,8 @@ from spaneval.core.block import GOLD, PRED, SIDES, Origin, Source
 from spaneval.core.errors import InputError, counted, listed, quoted
 from spaneval.core.settings import Settings
 from spaneval.readers import objects
-from spaneval.readers.records.batch import Marks, Numbering, Records, RecordSource, flattened
+from spaneval.readers.numbering import flattened
+from spaneval.readers.records.batch import Marks, Numbering, Records, RecordSource
 from spaneval.readers.records.dicts import DictReader, as_dicts
 from spaneval.readers.records.record_keys import is_record
 from spaneval.readers.records.sides import pair, record_source

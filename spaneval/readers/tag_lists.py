@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
 from itertools import compress, repeat
-from operator import iadd, ne
+from operator import ne
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from spaneval.core.arrays import Array, Bools, Floats, Ints, where
 from spaneval.core.block import GOLD, PRED, SIDES, Block, Origin, Source
-from spaneval.core.errors import InputError, counted, quoted
-from spaneval.readers.label_ids import IGNORED_ID, BadId, IdTable
-from spaneval.readers.numbering import Numberer, few_at_a_time, joined, number_items
+from spaneval.core.errors import Fault, InputError, counted, quoted
+from spaneval.readers.label_ids import IGNORED_ID, IdTable
+from spaneval.readers.numbering import Numberer, few_at_a_time, flattened, joined, number_items
 from spaneval.readers.objects import as_array, as_sentences, batches, sentence_offsets
 
 _Sentences: TypeAlias = Sequence[Sequence[Any]]
@@ -111,8 +110,8 @@ def _from_ids(sides: tuple[Tags, Tags], table: IdTable) -> tuple[Source, Source]
             values = tags.values[start:end].take(kept, axis=0)
             try:
                 values = table.indices(values) if tags.names is None else values
-            except BadId as bad:
-                raise InputError(bad.problem, tags.place(side, start + int(kept[bad.at]))) from None
+            except Fault as fault:
+                raise InputError(fault.problem, tags.place(side, start + int(kept[fault.index]))) from None
             blocks[side].append(Block(_ORIGINS[side], len(kept), sentences, tags=values))
     gold_source, pred_source = (
         Source(_ORIGINS[side], "tags", iter(blocks[side]), table.names if tags.names is None else tags.names)
@@ -138,7 +137,7 @@ def _flatten(value: Any, side: int, one_sentence: bool = False) -> tuple[Tags, b
     if one_sentence and not flat and isinstance(first, float):
         sentences = [sentences]
     with suppress(ValueError):  # rows of different lengths
-        values: Array = np.array(reduce(iadd, sentences, []))
+        values: Array = np.array(flattened(sentences))
         if values.dtype.kind in "iuf":
             return Tags(values, sentence_offsets(sentences), None), flat
     raise InputError(_MIXED, SIDES[side])

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import reduce
-from operator import iadd
 from typing import Any
 
 import numpy as np
 
 from spaneval.core.arrays import EMPTY, Array, Bools, Ints, offsets_of, ranges
 from spaneval.core.block import Origin, Source
-from spaneval.core.errors import InputError
+from spaneval.core.errors import Fault, InputError
 from spaneval.core.spans import Spans
 from spaneval.readers.cells import Names
-from spaneval.readers.numbering import number_items
+from spaneval.readers.numbering import flattened, number_items
 
 UNPLACED = -1  # the start and end of a span that is given as a string
 ITEM_BULK = 32  # a record or a span takes as much room as so many characters
@@ -29,13 +27,6 @@ class Marks(Enum):
     CHARACTERS = "spans by character"  # or as strings
     TOKENS = "spans by token"
     TAGS = "tags"
-
-
-class Fault(Exception):
-    """A problem with one of several values. Whoever knows where they came from makes it an InputError."""
-
-    def __init__(self, index: int, problem: str) -> None:
-        self.index, self.problem = index, problem
 
 
 class Numbering:
@@ -73,10 +64,6 @@ def shown(value: object) -> str:
     short = reprlib.Repr()
     short.maxlevel, short.maxdict, short.maxstring = 3, 8, 60
     return short.repr(value)[:200]
-
-
-def flattened(lists: Sequence[Sequence[Any]]) -> list[Any]:
-    return reduce(iadd, lists, [])
 
 
 def objects(values: Sequence[Any]) -> Array:

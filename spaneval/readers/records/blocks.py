@@ -8,12 +8,13 @@ import numpy as np
 
 from spaneval.core.arrays import EMPTY, Ints, distinct, offsets_of, where
 from spaneval.core.block import Block
-from spaneval.core.errors import InputError, counted, quoted
+from spaneval.core.errors import Fault, InputError, counted, quoted
 from spaneval.core.spans import Spans
 from spaneval.core.text import Text
 from spaneval.readers.cells import Cells
+from spaneval.readers.numbering import flattened
 from spaneval.readers.objects import sentence_offsets
-from spaneval.readers.records.batch import UNPLACED, Fault, Marks, Records, RecordSource, flattened
+from spaneval.readers.records.batch import UNPLACED, Marks, Records, RecordSource
 from spaneval.readers.records.packed import unpacked
 from spaneval.readers.records.placing import Running, first_outside, hole_edges, holed, in_text, laid_out, moved
 from spaneval.readers.records.span_columns import confidences

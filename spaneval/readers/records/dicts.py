@@ -9,9 +9,9 @@ import numpy as np
 
 from spaneval.core.arrays import Bools, Ints
 from spaneval.core.block import PRED, Origin
-from spaneval.core.errors import InputError, counted, listed, quoted
+from spaneval.core.errors import Fault, InputError, counted, listed, quoted
 from spaneval.core.settings import Settings
-from spaneval.readers.records.batch import Fault, Marks, Numbering, Records, shown
+from spaneval.readers.records.batch import Marks, Numbering, Records, shown
 from spaneval.readers.records.markup import closed_names, without_markup
 from spaneval.readers.records.offset_units import counts_tokens
 from spaneval.readers.records.packed import packed

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from spaneval.core.block import Source
-from spaneval.core.errors import InputError
-from spaneval.readers.records.batch import Fault, Marks, Numbering, Records
+from spaneval.core.errors import Fault, InputError
+from spaneval.readers.records.batch import Marks, Numbering, Records
 from spaneval.readers.records.markup import closed_names, lone_tag, without_markup
 from spaneval.readers.records.sides import record_source
 from spaneval.readers.records.span_columns import SpanReader

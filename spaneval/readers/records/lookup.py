@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, repeat
 
+from spaneval.align.folding import fold_character
+
 Place = tuple[int, int]
 
 
@@ -58,13 +60,13 @@ class _Finder:
 
     def _loosely(self, string: str) -> Iterator[Place]:
         """Whatever the spacing, letter case and Unicode form, as texts are compared."""
-        wanted = "".join(map(_folded, string))
+        wanted = "".join(map(fold_character, string))
         for start in _occurrences(wanted, self._folding[0]) if wanted else ():
             yield self._origins[start], self._origins[start + len(wanted) - 1] + 1
 
     @cached_property
     def _folding(self) -> tuple[str, list[str]]:
-        characters = list(map(_folded, self._text))
+        characters = list(map(fold_character, self._text))
         return "".join(characters), characters
 
     @cached_property
@@ -82,11 +84,6 @@ def _occurrences(string: str, text: str) -> Iterator[int]:
     while start >= 0:
         yield start
         start = text.find(string, start + 1)
-
-
-@lru_cache(maxsize=1 << 14)
-def _folded(character: str) -> str:
-    return "".join(unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", character).casefold()).split())
 
 
 @lru_cache(maxsize=1 << 14)

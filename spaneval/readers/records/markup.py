@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from functools import lru_cache
 
-from spaneval.core.errors import quoted
-from spaneval.readers.records.batch import Fault
+from spaneval.core.errors import Fault, quoted
 
 Span = tuple[int, int, str]
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from spaneval.core.errors import InputError, quoted
-from spaneval.readers.records.batch import Fault
+from spaneval.core.errors import Fault, InputError, quoted
 from spaneval.readers.records.record_keys import Keys
 from spaneval.readers.records.span_keys import TOKEN_OFFSETS, keys_of
 

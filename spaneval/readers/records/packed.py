@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from spaneval.core.arrays import Ints, where
+from spaneval.core.errors import Fault
 from spaneval.core.text import PADDING, Text
 from spaneval.readers.objects import sentence_offsets
-from spaneval.readers.records.batch import Fault, shown
+from spaneval.readers.records.batch import shown
 
 END = "\0"
 

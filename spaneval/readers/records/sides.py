@@ -9,7 +9,8 @@ from spaneval.core.block import GOLD, Block, Source
 from spaneval.core.errors import InputError
 from spaneval.core.settings import Settings
 from spaneval.readers.cells import Names
-from spaneval.readers.records.batch import Cursor, Marks, Numbering, Records, RecordSource, flattened
+from spaneval.readers.numbering import flattened
+from spaneval.readers.records.batch import Cursor, Marks, Numbering, Records, RecordSource
 from spaneval.readers.records.blocks import Part, blocks_of
 from spaneval.readers.records.lending import completed
 from spaneval.readers.records.pairing import Pairing

@@ -14,9 +14,11 @@ import numpy as np
 
 from spaneval.core.arrays import Array, Floats, Ints, where
 from spaneval.core.block import Origin
+from spaneval.core.errors import Fault
 from spaneval.core.spans import Spans
+from spaneval.readers.numbering import flattened
 from spaneval.readers.objects import sentence_offsets
-from spaneval.readers.records.batch import UNPLACED, Fault, Numbering, Records, flattened, objects, shown
+from spaneval.readers.records.batch import UNPLACED, Numbering, Records, objects, shown
 from spaneval.readers.records.span_keys import TOKEN_OFFSETS, Keys, keys_of
 
 TURNED_DOWN = ("reject", "ignore")  # Prodigy's answers

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from spaneval.core.errors import listed, quoted
-from spaneval.readers.records.batch import Fault, shown
+from spaneval.core.errors import Fault, listed, quoted
+from spaneval.readers.records.batch import shown
 
 _OFFSETS = (
     ("start_char", "end_char"),

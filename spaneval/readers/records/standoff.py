@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from spaneval.core.block import Origin, Source
-from spaneval.readers.records.batch import ITEM_BULK, Marks, Numbering, Records, flattened
+from spaneval.readers.numbering import flattened
+from spaneval.readers.records.batch import ITEM_BULK, Marks, Numbering, Records
 from spaneval.readers.records.gathering import gathered, uncollected
 from spaneval.readers.records.sides import record_source
 from spaneval.readers.records.span_columns import SpanReader

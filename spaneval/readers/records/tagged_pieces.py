@@ -5,12 +5,13 @@ import numpy as np
 from spaneval.core.arrays import Ints, changes, where
 from spaneval.core.block import PRED, Block, Origin
 from spaneval.core.decode import decode
+from spaneval.core.errors import Fault
 from spaneval.core.labels import Labels
 from spaneval.core.schemes import parse_tag
 from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.tags import TagTable
-from spaneval.readers.records.batch import Fault, Numbering, shown
+from spaneval.readers.records.batch import Numbering, shown
 
 
 def joined_pieces(pieces: Spans, tags: list[str], indices: Ints, records: Ints) -> tuple[Ints, Spans, list[str]]:
