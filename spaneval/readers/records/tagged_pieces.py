@@ -11,6 +11,7 @@ from spaneval.core.schemes import parse_tag
 from spaneval.core.settings import Settings
 from spaneval.core.spans import Spans
 from spaneval.core.tags import TagTable
+from spaneval.count.confidence import mean_scores
 from spaneval.readers.records.batch import Numbering, shown
 
 
@@ -28,7 +29,5 @@ def joined_pieces(pieces: Spans, tags: list[str], indices: Ints, records: Ints) 
     first, stop, name, _ = decode(Block(origin, len(tags), runs, tags=numbers), table, None)
     spans = Spans(pieces.start[first], pieces.end[stop - 1], name)
     if pieces.score is not None:
-        scores = pieces.score.tolist()
-        extents = zip(first.tolist(), stop.tolist(), strict=True)
-        spans.score = np.array([sum(scores[start:end]) / (end - start) for start, end in extents])
+        spans.score = mean_scores(pieces.score, first, stop, None)
     return first, spans, [table.spellings[number] for number in name.tolist()]

@@ -269,3 +269,9 @@ def test_an_entity_beside_a_type_is_the_text_of_the_span(files):
     span = {"start_idx": 0, "end_idx": 8, "type": "PER", "entity": "Ana Lima"}
     assert files.counts(GOLD, {"entities": [span]}) == (1, 0, 1)
     assert "inclusive" in files.refusal(GOLD, {"entities": [{**span, "end_idx": 7}]})
+
+
+def test_pieces_that_all_score_the_threshold_are_kept(files):
+    rows = [("B-PER", 1, 0, 2), ("I-PER", 2, 2, 5), ("I-PER", 3, 5, 8)]
+    pieces = [dict(zip(("entity", "index", "start", "end"), row, strict=True), score=0.7) for row in rows]
+    assert files.counts(GOLD, pieces, threshold=0.7) == (1, 0, 1)
