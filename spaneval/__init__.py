@@ -3,27 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from spaneval.core.errors import InputError
-from spaneval.core.version import __version__
+from spaneval.model.errors import InputError
+from spaneval.model.version import __version__
 
 if TYPE_CHECKING:
     from spaneval.api import compare, score_files, score_labels, score_sets, score_spans, score_tags, score_words
-    from spaneval.core.counts import Average, Counts
-    from spaneval.core.notes import Note
-    from spaneval.result.comparison import Comparison
-    from spaneval.result.curve import Curve
-    from spaneval.result.errors import Errors
-    from spaneval.result.scores import Result
+    from spaneval.explain.comparison import Comparison
+    from spaneval.explain.curve import Curve
+    from spaneval.explain.errors import Errors
+    from spaneval.explain.result import Result
+    from spaneval.model.counts import Average, Counts
+    from spaneval.model.options import Options
+    from spaneval.score.notes import Note
 else:
     # Names load on first use, so that a command pays only for what it runs.
     _MODULES = {
-        "Average": "core.counts",
-        "Comparison": "result.comparison",
-        "Counts": "core.counts",
-        "Curve": "result.curve",
-        "Errors": "result.errors",
-        "Note": "core.notes",
-        "Result": "result.scores",
+        "Average": "model.counts",
+        "Comparison": "explain.comparison",
+        "Counts": "model.counts",
+        "Curve": "explain.curve",
+        "Errors": "explain.errors",
+        "Note": "score.notes",
+        "Options": "model.options",
+        "Result": "explain.result",
     }
 
     def __getattr__(name: str) -> object:
@@ -44,6 +46,7 @@ __all__ = [
     "Errors",
     "InputError",
     "Note",
+    "Options",
     "Result",
     "__version__",
     "compare",

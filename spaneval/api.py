@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from spaneval.core.block import GOLD, PRED
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.settings import Settings
-from spaneval.pipeline import run, run_files
-from spaneval.readers.tag_lists import tag_sources
-from spaneval.readers.word_lists import word_source
-from spaneval.result.scores import Result
+from spaneval.explain.result import Result
+from spaneval.model.block import GOLD, PRED
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.options import ClassOptions, Options, Path, Vocabulary, WordOptions
+from spaneval.model.settings import Settings
+from spaneval.read.objects.tag_lists import tag_sources
+from spaneval.read.objects.word_lists import word_source
+from spaneval.score.pipeline import run, run_files, run_records
 
 if TYPE_CHECKING:
-    from spaneval.result.comparison import Comparison
+    from spaneval.explain.comparison import Comparison
 
 
 def score_tags(
-    gold: Any, pred: Any, id2label: Sequence[str] | Mapping[Any, str] | None = None, **options: Any
+    gold: Any, pred: Any, id2label: Sequence[str] | Mapping[Any, str] | None = None, **options: Unpack[Options]
 ) -> Result:
     """Score the spans that tags mark, in any scheme.
 
@@ -34,9 +35,7 @@ def score_tags(
     return Result(run(*tag_sources(gold, pred, id2label), settings))
 
 
-def score_words(
-    gold: Any, pred: Any, vocab: Iterable[str] | str | PathLike[str] | None = None, **options: Any
-) -> Result:
+def score_words(gold: Any, pred: Any, vocab: Vocabulary | None = None, **options: Unpack[WordOptions]) -> Result:
     """Score a word segmentation. A word is right if it has gold's place in the text.
 
     Each side is one sentence's words, a sequence of such lists, or segmented text as one string with a
@@ -45,11 +44,11 @@ def score_words(
     >>> score_words("我/爱/中/国", "我/爱/中国").tp
     2
     """
-    settings = Settings.of(options | {"vocab": vocab})
+    settings = Settings.of({**options, "vocab": vocab})
     return Result(run(word_source(gold, GOLD, settings), word_source(pred, PRED, settings), settings))
 
 
-def score_files(gold: str | PathLike[str], pred: str | PathLike[str] | None = None, **options: Any) -> Result:
+def score_files(gold: Path, pred: Path | None = None, **options: Unpack[Options]) -> Result:
     """Score two files, each in any format that spaneval reads, or one file that holds both sides."""
     for path in (gold,) if pred is None else (gold, pred):
         if not isinstance(path, str | PathLike):
@@ -58,9 +57,13 @@ def score_files(gold: str | PathLike[str], pred: str | PathLike[str] | None = No
 
 
 def score_spans(
-    gold: Any, pred: Any, texts: str | Iterable[str] | None = None, spans_key: str | None = None, **options: Any
+    gold: Any,
+    pred: Any,
+    texts: str | Iterable[str] | None = None,
+    spans_key: str | None = None,
+    **options: Unpack[Options],
 ) -> Result:
-    """Score spans given by offset: `(start, end, label)` tuples, span dicts or spaCy Docs. Ends are exclusive.
+    """Score spans given by offset: `(start, end, label)` tuples, span dicts or spaCy Docs.
 
     Each side is one document's spans or a sequence of documents. With `texts`, a span may also be a
     `(string, label)` pair, which is looked up in its text. Of a Doc, `ents` are scored, or `spans[spans_key]`.
@@ -68,14 +71,14 @@ def score_spans(
     >>> score_spans([(0, 3, "PER"), (9, 14, "LOC")], [(0, 3, "PER"), (9, 12, "LOC")], match="partial").tp
     1.5
     """
-    from spaneval.readers.span_lists import span_sources
+    from spaneval.read.objects.span_lists import span_sources
 
     settings = Settings.of(options)
-    return Result(run(*span_sources(gold, pred, texts, settings, spans_key), settings))
+    return Result(run_records(*span_sources(gold, pred, texts, settings, spans_key), settings))
 
 
 def score_labels(
-    gold: Any, pred: Any, positive: Any = None, weights: Any = None, scores: Any = None, **options: Any
+    gold: Any, pred: Any, positive: Any = None, weights: Any = None, scores: Any = None, **options: Unpack[ClassOptions]
 ) -> Result:
     """Score one label an item: classes or parts of speech, as strings or whole numbers.
 
@@ -85,22 +88,22 @@ def score_labels(
     >>> score_labels([1, 1, 0, 0], [1, 0, 0, 0], positive=1).tn
     2
     """
-    from spaneval.readers.class_lists import class_sources
+    from spaneval.read.objects.class_lists import class_sources
 
     *sources, positive = class_sources(gold, pred, positive, weights, scores)
-    settings = _for_task("labels", options | {"positive": positive})
+    settings = _for_task("labels", {**options, "positive": positive})
     return Result(run(sources[GOLD], sources[PRED], settings))
 
 
-def score_sets(gold: Any, pred: Any, k: int | None = None, **options: Any) -> Result:
+def score_sets(gold: Any, pred: Any, k: int | None = None, **options: Unpack[Options]) -> Result:
     """Score the items that were found against those that should be. With `k`, only the first `k` predicted count.
 
     >>> score_sets({"a", "b", "c", "d"}, ["a", "x", "b", "c"], k=3).recall
     0.5
     """
-    from spaneval.readers.set_lists import set_sources
+    from spaneval.read.objects.set_lists import set_sources
 
-    settings = _for_task("sets", options | {"k": k})
+    settings = _for_task("sets", {**options, "k": k})
     return Result(run(*set_sources(gold, pred, settings.k), settings))
 
 
@@ -111,7 +114,7 @@ def compare(
 
     The results must come from the same gold and settings. With the baseline alone, it gives that one's interval.
     """
-    from spaneval.result.comparison import Comparison
+    from spaneval.explain.comparison import Comparison
 
     return Comparison.of([baseline, *others], resamples, seed, names)
 

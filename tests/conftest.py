@@ -7,7 +7,8 @@ import pytest
 
 from spaneval.align import feed
 from spaneval.cli import app
-from spaneval.readers import objects, stream
+from spaneval.read import stream
+from spaneval.read.objects import sequences
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -54,7 +55,7 @@ def block_size(monkeypatch):
 
     def set_size(size):
         monkeypatch.setattr(stream, "CHUNK_CHARACTERS", size)
-        monkeypatch.setattr(objects, "BLOCK_SIZE", size)
+        monkeypatch.setattr(sequences, "BLOCK_SIZE", size)
         monkeypatch.setattr(feed, "LONG_SENTENCE", max(size // 16, 1))
 
     return set_size

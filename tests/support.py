@@ -14,10 +14,10 @@ def codes(result):
 
 
 def refusal(function, *arguments, **options):
-    """The message with which a call is refused."""
+    """The message with which a call is refused, as the command line words it."""
     with pytest.raises(InputError) as caught:
         function(*arguments, **options)
-    return str(caught.value)
+    return caught.value.for_command_line()
 
 
 def conll(sentences, delimiter=" "):

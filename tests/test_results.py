@@ -88,7 +88,8 @@ def test_a_result_cannot_be_changed():
 def test_to_dict_is_plain_json():
     found = score_tags(GOLD, PRED).to_dict()
     assert json.loads(json.dumps(found)) == found
-    assert list(found) == ["task", "match", "overall", "labels", "macro", "weighted", "accuracy", "notes", "signature"]
+    scores = ["overall", "labels", "macro", "weighted", "accuracy"]
+    assert list(found) == ["task", "match", *scores, "notes", "signature", "pairing"]
     assert [type(value) for value in found["overall"].values()] == [int] * 5 + [float] * 3
 
 

@@ -49,11 +49,16 @@ def _against_conlleval(folder, tagged, both):
         yield faster(f"`spaneval score`, 5M tokens, {work}", ours.seconds, PEER, peer.seconds, 15, 25)
 
 
+_EMPTY_APP = "import numpy, typer; app = typer.Typer(); app.command()(lambda: None); app([])"
+
+
 def _small(folder):
     file = corpus.save(folder / "small.conll", corpus.columns(*corpus.tagged(50_000)))
-    ours, imports = race(_score(file), command(sys.executable, "-c", "import numpy, typer"), rounds=15)
+    ours, imports = race(_score(file), command(sys.executable, "-c", _EMPTY_APP), rounds=15)
     _check(ours.value, _conlleval(file)())
-    return within("`spaneval score`, 50k tokens", ours.seconds, "`import numpy, typer`", imports.seconds, 1.7, 1.3)
+    return within(
+        "`spaneval score`, 50k tokens", ours.seconds, "an empty typer app that imports numpy", imports.seconds, 1.7, 1.3
+    )
 
 
 def _memory(folder, work, text, times):

@@ -9,7 +9,7 @@ from scipy import stats
 import spaneval
 from benchmarks import corpus
 from benchmarks.harness import agree, amount, faster, race
-from spaneval.analysis.units import units_of
+from spaneval.explain.units import units_of
 
 SENTENCES, TOKENS = 3000, 62_000
 

@@ -6,8 +6,8 @@ from spaneval.align.axis import Pair
 from spaneval.align.characters import TextAligner
 from spaneval.align.feed import Feed
 from spaneval.align.position import PositionAligner
-from spaneval.core.remarks import Remarks
-from spaneval.core.settings import Settings
+from spaneval.model.remarks import Remarks
+from spaneval.model.settings import Settings
 
 
 def align(gold: Feed, pred: Feed, settings: Settings, remarks: Remarks, lengths: bool) -> Iterator[Pair]:

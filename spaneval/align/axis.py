@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import EMPTY, Bools, Ints
-from spaneval.core.block import Block
+from spaneval.model.arrays import EMPTY, Bools, Ints
+from spaneval.model.block import Block
 
 
 class Intervals(NamedTuple):

@@ -1,17 +1,21 @@
 """Sides whose tokens differ: spans are placed by character offset, through the edits if the texts differ too."""
 
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from spaneval.align.axis import Pair, Placement
 from spaneval.align.compared import LOOKAHEAD, RUN, Anchors, Compared
 from spaneval.align.feed import Feed, last_cut
-from spaneval.align.folding import fold
-from spaneval.align.words import without_piece_marks
-from spaneval.core.arrays import EMPTY, Ints
-from spaneval.core.remarks import Remarks
-from spaneval.core.settings import Settings
+from spaneval.align.pieces import without_piece_marks
+from spaneval.model.arrays import EMPTY, Ints
+from spaneval.model.folding import fold
+from spaneval.model.remarks import Remarks
+from spaneval.model.settings import Settings
+
+if TYPE_CHECKING:
+    from spaneval.align.edits import EditAligner
 
 
 class TextAligner:
@@ -19,7 +23,7 @@ class TextAligner:
         self._gold, self._pred = gold, pred
         self._settings = settings
         self._remarks = remarks
-        self._doubtful = gold.source.doubtful or pred.source.doubtful
+        self._edits: EditAligner | None = None
 
     def next_pair(self) -> Pair | None:
         """The next stretch, or None after reading on."""
@@ -39,13 +43,12 @@ class TextAligner:
             unmeasured=gold.extras,
         )
         if not len(gold) == len(pred) <= anchors.length[0]:
-            from spaneval.align.edits import place_differences
+            from spaneval.align.edits import EditAligner
 
-            anchors = anchors.cut_to(len(gold), len(pred))
+            self._edits = self._edits or EditAligner(self._settings.allow_missing)
             ended = self._gold.finished or self._pred.finished
-            self._remarks.absorb(
-                place_differences(pair, gold, pred, anchors, ended, self._doubtful, self._settings.allow_missing)
-            )
+            pair, remarks = self._edits.placed(pair, gold, pred, anchors.cut_to(len(gold), len(pred)), ended)
+            self._remarks.absorb(remarks)
         return pair
 
     def _balance(self) -> None:
@@ -122,8 +125,7 @@ class TextAligner:
         ]
         shortest, feed = min(tails, key=itemgetter(0))
         if shortest > LOOKAHEAD and not self._settings.allow_missing:
-            from spaneval.align.edits.verdict import not_surely_words, parted
+            from spaneval.align.edits.refusals import parted
 
-            refusal = not_surely_words if self._doubtful else parted
-            raise refusal(gold, pred, (gold_end, len(gold), pred_end, len(pred)))
+            raise parted(gold, pred, (gold_end, len(gold), pred_end, len(pred)))
         feed.grow()

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.align.words import word_starts
-from spaneval.core.arrays import EMPTY, Ints, distinct
-from spaneval.core.block import Block
-from spaneval.core.errors import quoted
-from spaneval.core.text import Characters, Text, as_string
+from spaneval.model.arrays import EMPTY, Ints, distinct
+from spaneval.model.block import Block
+from spaneval.model.errors import quoted
+from spaneval.model.scripts import word_starts
+from spaneval.model.text import Characters, Text, as_string
 
 RUN = 12  # characters in the shortest anchor
 # Without --allow-missing, texts that do not meet again within this many characters have parted for good.

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from spaneval.core.arrays import Bools, Ints, index_in, where
-from spaneval.core.block import Block, Source
-from spaneval.core.decode import cuts_no_span
-from spaneval.core.tags import TagTable
-from spaneval.core.tally import Reading
+from spaneval.model.arrays import Bools, Ints, index_in, where
+from spaneval.model.block import Block, Reading, Source
+from spaneval.model.decode import cuts_no_span
+from spaneval.model.tags import TagTable
 
 # A sentence is cut in two only if the buffer has this many of its positions and not its end.
 LONG_SENTENCE = 2000
@@ -41,7 +40,7 @@ class Feed:
             self.block = taken.emptied() if self.last else self._read([])
         return taken
 
-    def alone(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
         """The whole side, in blocks that no span leaves."""
         while not self.finished:
             size = self.block.size if self.last else self.own_cut()
@@ -58,7 +57,13 @@ class Feed:
         """What was taken so far."""
         block, source = self.block, self.source
         has_tokens = block.spans is None or (block.text is not None and not block.text.running)
-        return Reading(source.origin.name, source.description, self.sentences, self.positions if has_tokens else None)
+        return Reading(
+            source.origin.name,
+            source.form.description,
+            source.origin.is_file,
+            self.sentences,
+            self.positions if has_tokens else None,
+        )
 
     def can_cut(self, positions: Ints) -> Bools:
         """At which of these positions, in order, no span can be cut."""
@@ -68,6 +73,8 @@ class Feed:
             wide = block.spans.start < block.spans.end
             begun = np.sort(block.spans.start[wide]).searchsorted(positions)
             safe = begun == np.sort(block.spans.end[wide]).searchsorted(positions, "right")
+            if block.spans.string is not None:  # a string may yet move to any place in its record
+                safe &= (index_in(block.sentences, positions) >= 0) | (positions == block.size)
         elif block.tags is not None and self.table:
             self.table.update()
             inner = where((index_in(block.sentences, positions) < 0) & (positions > 0) & (positions < block.size))

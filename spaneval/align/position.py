@@ -4,10 +4,10 @@ import numpy as np
 
 from spaneval.align.axis import Pair, Placement
 from spaneval.align.feed import Feed, last_cut
-from spaneval.core.arrays import Ints, offsets_of
-from spaneval.core.block import Block
-from spaneval.core.errors import InputError, counted
-from spaneval.core.settings import Settings
+from spaneval.model.arrays import Ints, offsets_of
+from spaneval.model.block import Block
+from spaneval.model.errors import InputError, counted
+from spaneval.model.settings import Settings
 
 
 class PositionAligner:

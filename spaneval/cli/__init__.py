@@ -13,6 +13,9 @@ def main() -> None:
     gc.set_threshold(200_000)  # imports and parsed records make many objects, and no garbage in cycles
     if hasattr(signal, "SIGPIPE"):  # end quietly when the reader has gone, as in `| head`
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for name in ("SIGTERM", "SIGHUP"):  # unwind as on Ctrl-C, so that no half-written file stays
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:  # not under nohup
+            signal.signal(getattr(signal, name), _exit_on_signal)
     _replace_closed_streams()
     try:
         from spaneval.cli.app import run
@@ -25,6 +28,10 @@ def main() -> None:
             stream.close()
     gc.freeze()  # or Python would search every module for garbage on its way out
     sys.exit(status)
+
+
+def _exit_on_signal(number: int, frame: object) -> None:
+    sys.exit(128 + number)
 
 
 def _replace_closed_streams() -> None:

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from spaneval.cli.output import complain
-from spaneval.core.errors import InputError
-from spaneval.core.version import __version__
+from spaneval.model.errors import InputError
+from spaneval.model.version import __version__
 
 COMMANDS = ("score", "errors", "compare", "curve", "report", "check", "convert", "conlleval", "sighan")
 REFUSED = 2
@@ -37,7 +37,7 @@ def run(arguments: list[str]) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        problem = str(error)
+        problem = error.for_command_line()
     except OSError as error:  # a named file that fails is an InputError
         problem = f"cannot write the output: {error.strerror or error}. Send it somewhere else, or make room"
     except MemoryError:

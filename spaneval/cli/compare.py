@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from spaneval.analysis.significance import Significance
 from spaneval.cli.options import Gold, Json, TableForm, with_settings
 from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.resampling import Resamples, Seed, resampling
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run_files
+from spaneval.explain.comparison import Comparison
+from spaneval.explain.result import Result
+from spaneval.model.settings import Settings
 from spaneval.render.comparison import comparison_report, comparison_table
+from spaneval.score.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -38,5 +38,5 @@ def command(
     form, draws = chosen_form(as_json, table), resampling(resamples, seed)
     with progress_bar() as progress:
         tallies = run_files(gold, preds, settings, progress=progress)
-    compared = Significance.of(list(map(Summary, tallies)), *draws)
+    compared = Comparison.of(list(map(Result, tallies)), *draws)
     write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))

@@ -8,9 +8,9 @@ from spaneval.cli.output import complain, write
 from spaneval.compat.conlleval import score
 from spaneval.compat.conlleval.reading import Dialect
 from spaneval.compat.conlleval.report import latex_report, text_report
-from spaneval.core.block import GOLD
-from spaneval.core.schemes import OUTSIDE
-from spaneval.readers.stream import STANDARD_INPUT
+from spaneval.model.block import GOLD
+from spaneval.model.schemes import OUTSIDE
+from spaneval.read.stream import STANDARD_INPUT
 
 EXAMPLES = r"""Examples:
 
@@ -44,10 +44,10 @@ def command(
     ] = "utf-8",
 ) -> None:
     """A stand-in for conlleval.pl: its input, flags and output."""
-    summary = score(file, encoding, Dialect(delimiter, raw, outside))
-    write(latex_report(summary) if latex else text_report(summary))
-    notes = [note.message for note in summary.notes if note.code != "unknown-label"]  # the user named no label
+    result = score(file, encoding, Dialect(delimiter, raw, outside))
+    write(latex_report(result) if latex else text_report(result))
+    notes = [note.message for note in result.notes if note.code != "unknown-label"]  # the user named no label
     if notes:
         complain("\n".join([*notes, "These options belong to `spaneval score`."]))
-    if not summary.tally.readings[GOLD].tokens:
+    if not result.tally.readings[GOLD].tokens:
         complain("the input has no tokens; check that the step before this one wrote any")

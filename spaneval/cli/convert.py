@@ -12,12 +12,12 @@ from spaneval.cli.options import OUTPUT, READING, with_settings
 from spaneval.cli.output import warn, write_document
 from spaneval.cli.saving import STANDARD_OUTPUT, saving
 from spaneval.convert import Converted, Target, convert
-from spaneval.core.block import GOLD
-from spaneval.core.errors import counted
-from spaneval.core.schemes import SCHEMES
-from spaneval.core.settings import Settings
+from spaneval.model.block import GOLD
+from spaneval.model.errors import counted
+from spaneval.model.schemes import SCHEMES
+from spaneval.model.settings import Settings
 from spaneval.render.document import Paragraph, Table
-from spaneval.render.noting import note_paragraphs
+from spaneval.render.notes import note_paragraphs
 from spaneval.render.scores import readings
 
 EXAMPLES = """Examples:
@@ -56,12 +56,12 @@ def command(
 
 
 def _account(done: Converted, output: str) -> list[Paragraph | Table]:
-    summary = done.summary
-    facts = [counted(summary.micro.gold, summary.task.removesuffix("s"))]
+    result = done.result
+    facts = [counted(result.micro.gold, result.task.removesuffix("s"))]
     facts.append("a column file" if done.format == "conll" else "JSON Lines")
     if done.scheme:
         facts.append(f"{done.scheme.upper()} tags")
-    return [replace(readings(summary)[GOLD], lead="Read "), Paragraph(f"{output}: {', '.join(facts)}", lead="Wrote")]
+    return [replace(readings(result)[GOLD], lead="Read "), Paragraph(f"{output}: {', '.join(facts)}", lead="Wrote")]
 
 
 @contextmanager

@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from spaneval.analysis.curves import Curves, wanted_of
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
 from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.saving import saving
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run_files
-from spaneval.render.curves import curve_report, curve_table
+from spaneval.explain.curve import Curve, wanted_of
+from spaneval.explain.result import Result
+from spaneval.model.settings import Settings
+from spaneval.render.curve import curve_report, curve_table
 from spaneval.render.plot import form_of, write_plot
+from spaneval.score.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -53,7 +53,7 @@ def command(
     with ExitStack() as closing:
         image = None if plot is None else (form_of(plot), closing.enter_context(saving(plot, (gold, pred))))
         with progress_bar() as progress:
-            curves = Curves.of(Summary(run_files(gold, [pred], settings, progress=progress)[0]), *wanted)
+            curve = Curve.of(Result(run_files(gold, [pred], settings, progress=progress)[0]), *wanted)
         if image:
-            write_plot(curves, *image)
-    write_result(form, curves.to_dict, lambda: curve_report(curves), lambda: curve_table(curves, form))
+            write_plot(curve, *image)
+    write_result(form, curve.to_dict, lambda: curve_report(curve), lambda: curve_table(curve, form))

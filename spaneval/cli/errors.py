@@ -4,15 +4,14 @@ from typing import Annotated
 
 import typer
 
-from spaneval.analysis.errors import Diagnosis, check_request
-from spaneval.analysis.grouping import KINDS
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, refuse_given, with_settings
 from spaneval.cli.output import chosen_form, progress_bar, write_result
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run_files
+from spaneval.explain.errors import Errors, check_request
+from spaneval.explain.grouping import KINDS
+from spaneval.explain.result import Result
+from spaneval.model.settings import Settings
 from spaneval.render.errors import LISTED, error_report, error_table
-from spaneval.result.errors import Errors
+from spaneval.score.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -63,7 +62,6 @@ def command(
         refuse_given(settings, dict.fromkeys(("semeval", "beta"), _NOT_IN_A_TABLE))
     check_request(settings, kind or (), top)
     with progress_bar() as progress:
-        summary = Summary(run_files(gold, [pred], settings, progress=progress)[0])
-    diagnosis = Diagnosis(summary, tuple(kind or ()), tuple(label or ()))
-    errors = Errors(diagnosis, top)
-    write_result(form, errors.to_dict, lambda: error_report(diagnosis, top), lambda: error_table(diagnosis, top))
+        result = Result(run_files(gold, [pred], settings, progress=progress)[0])
+    errors = Errors(result, kind, label, top)
+    write_result(form, errors.to_dict, lambda: error_report(errors), lambda: error_table(errors))

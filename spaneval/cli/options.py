@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeAlias
 
 import typer
 
-from spaneval.core.errors import InputError
-from spaneval.core.settings import LIBRARY_ONLY, OPTIONS, Form, Settings, flag
+from spaneval.model.errors import InputError
+from spaneval.model.settings import LIBRARY_ONLY, OPTIONS, Settings, Syntax, flag
 
 OUTPUT = "Output"
 
@@ -29,7 +29,7 @@ SCORING = tuple(name for name, option in OPTIONS.items() if option.group != LIBR
 READING = tuple(name for name, option in OPTIONS.items() if option.group == "Reading")
 
 _Command: TypeAlias = Callable[..., None]
-_TYPES: dict[Form, Any] = {"switch": bool, "number": float | None, "list": list[str] | None, "map": list[str] | None}
+_TYPES: dict[Syntax, Any] = {"switch": bool, "number": float | None, "list": list[str] | None, "map": list[str] | None}
 _HELP_FOR_ONE_FILE = {
     "task": "What the file holds.",
     "format": "The file's format.",
@@ -77,7 +77,7 @@ def _parameter(name: str, one_file: bool, hidden: bool) -> inspect.Parameter:
     declared = typer.Option(
         flag(name),
         help=_help(name, one_file),
-        metavar=None if option.form == "switch" else option.metavar or "NAME",
+        metavar=None if option.syntax == "switch" else option.metavar or "NAME",
         rich_help_panel=option.group,
         show_default=False,
         hidden=hidden,
@@ -85,8 +85,8 @@ def _parameter(name: str, one_file: bool, hidden: bool) -> inspect.Parameter:
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,
-        default=False if option.form == "switch" else None,
-        annotation=Annotated[_TYPES.get(option.form, str | None), declared],
+        default=False if option.syntax == "switch" else None,
+        annotation=Annotated[_TYPES.get(option.syntax, str | None), declared],
     )
 
 
@@ -95,6 +95,6 @@ def _help(name: str, one_file: bool) -> str:
     text = _HELP_FOR_ONE_FILE.get(name, option.help) if one_file else option.help
     if option.choices:
         text += f" One of: {option.choices[0]} (default), {', '.join(option.choices[1:])}."
-    if option.form == "sided" and not one_file:
+    if option.syntax == "sided" and not one_file:
         text += " Two values are GOLD,PRED."
-    return text + " Repeatable." * (option.form in ("list", "map"))
+    return text + " Repeatable." * (option.syntax in ("list", "map"))

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from spaneval.core.errors import InputError
-from spaneval.pipeline import Progress
+from spaneval.model.errors import InputError
 from spaneval.render.document import Document, Paragraph, Table
 from spaneval.render.terminal import WIDTH, as_text, printable
+from spaneval.score.pipeline import Progress
 
 JSON = "json"
 _QUIET_SECONDS = 1.0

@@ -4,19 +4,19 @@ from typing import Annotated
 
 import typer
 
-from spaneval.analysis.curves import Curves, has_scores
-from spaneval.analysis.errors import Diagnosis, check_request
-from spaneval.analysis.significance import Significance
 from spaneval.cli.options import OUTPUT, Gold, Json, TableForm, with_settings
 from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.resampling import Resamples, Seed, resampling
 from spaneval.cli.saving import STANDARD_OUTPUT, saving
-from spaneval.core.errors import InputError
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run_files
+from spaneval.explain.comparison import Comparison
+from spaneval.explain.curve import Curve, has_scores
+from spaneval.explain.errors import Errors, check_request
+from spaneval.explain.result import Result
+from spaneval.model.errors import InputError
+from spaneval.model.settings import Settings
 from spaneval.render.comparison import comparison_report, comparison_table
 from spaneval.render.report import LISTED, Scored, report_page
+from spaneval.score.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -69,11 +69,11 @@ def command(
     files: list[str | None] = [*preds] if preds else [None]
     with saving(output, [gold, *files, settings.vocab]) as page:
         with progress_bar() as progress:
-            summaries = list(map(Summary, run_files(gold, files, settings, progress=progress, every_match=True)))
-        compared = Significance.of(summaries, *draws)
+            results = list(map(Result, run_files(gold, files, settings, progress=progress, every_match=True)))
+        compared = Comparison.of(results, *draws)
         systems = [
-            Scored(Diagnosis(one) if with_errors else None, Curves.of(one) if has_scores(one.tally) else None)
-            for one in summaries
+            Scored(Errors(one) if with_errors else None, Curve.of(one) if has_scores(one.tally) else None)
+            for one in results
         ]
         page.writelines(piece.encode(errors="backslashreplace") for piece in report_page(systems, compared, top))
     if form:

@@ -17,7 +17,7 @@ Seed = Annotated[
 
 def resampling(resamples: int | None, seed: int | None) -> tuple[int, int]:
     """The two values, with their defaults, checked before any file is read."""
-    from spaneval.analysis.significance import RESAMPLES, SEED, check_resampling
+    from spaneval.explain.comparison import RESAMPLES, SEED, check_resampling
 
     chosen = RESAMPLES if resamples is None else resamples, SEED if seed is None else seed
     check_resampling(*chosen)

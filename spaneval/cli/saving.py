@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
-from spaneval.core.errors import InputError
+from spaneval.model.errors import InputError
 
 STANDARD_OUTPUT = ("-", "/dev/stdout")
 

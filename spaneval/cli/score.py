@@ -7,11 +7,11 @@ import typer
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, TableForm, with_settings
 from spaneval.cli.output import chosen_form, complain, progress_bar, write_result
 from spaneval.cli.resampling import INTERVALS, Resamples, Seed, resampling
-from spaneval.core.errors import InputError
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run_files
+from spaneval.explain.result import Result
+from spaneval.model.errors import InputError
+from spaneval.model.settings import Settings
 from spaneval.render.scores import score_report, score_table
+from spaneval.score.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -48,19 +48,19 @@ def command(
     form = chosen_form(as_json, table)
     draws = resampling(resamples, seed) if ci else None
     with progress_bar() as progress:
-        summary = Summary(run_files(gold, [pred], settings, keep=ci, progress=progress)[0])
+        result = Result(run_files(gold, [pred], settings, keep=ci, progress=progress)[0])
     if draws:
-        _write_with_interval(summary, draws, form)
+        _write_with_interval(result, draws, form)
     else:
-        write_result(form, summary.to_dict, lambda: score_report(summary), lambda: score_table(summary))
-    if fail_under is not None and summary.f1 < fail_under:
-        complain(f"F1 is {summary.f1:.6g}, under {fail_under:g}")
+        write_result(form, result.to_dict, lambda: score_report(result), lambda: score_table(result))
+    if fail_under is not None and result.f1 < fail_under:
+        complain(f"F1 is {result.f1:.6g}, under {fail_under:g}")
         raise typer.Exit(1)
 
 
-def _write_with_interval(summary: Summary, draws: tuple[int, int], form: str | None) -> None:
-    from spaneval.analysis.significance import Significance
+def _write_with_interval(result: Result, draws: tuple[int, int], form: str | None) -> None:
+    from spaneval.explain.comparison import Comparison
     from spaneval.render.comparison import interval_report, interval_table
 
-    found = Significance.of([summary], *draws)
+    found = Comparison.of([result], *draws)
     write_result(form, found.scores_dict, lambda: interval_report(found), lambda: interval_table(found))

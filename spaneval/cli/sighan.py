@@ -8,10 +8,10 @@ import typer
 from spaneval.cli.options import with_settings
 from spaneval.cli.output import complain, progress_bar, write
 from spaneval.compat.sighan import sighan_report
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run_files
-from spaneval.readers.segmented import WHITESPACE
+from spaneval.explain.result import Result
+from spaneval.model.settings import Settings
+from spaneval.read.notations.words import WHITESPACE
+from spaneval.score.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -31,7 +31,7 @@ def command(
     """A stand-in for the SIGHAN 2005 bakeoff's score script: its arguments and summary lines."""
     settings = replace(settings, task="words", format=("words", "words"), separator=(WHITESPACE,) * 2, vocab=words)
     with progress_bar() as progress:
-        summary = Summary(run_files(gold, [pred], settings, keep=False, progress=progress)[0])
-    write(sighan_report(summary))
-    for note in summary.notes:
+        result = Result(run_files(gold, [pred], settings, keep=False, progress=progress)[0])
+    write(sighan_report(result))
+    for note in result.notes:
         complain(note.message)

@@ -6,9 +6,9 @@ from spaneval.compat.seqeval.counting import count
 from spaneval.compat.seqeval.metrics import accuracy_score
 from spaneval.compat.seqeval.ratios import ZeroDivision
 from spaneval.compat.seqeval.report import report_rows
-from spaneval.core.block import SIDES
-from spaneval.core.errors import InputError, quoted
-from spaneval.readers.objects import as_sentences
+from spaneval.model.block import SIDES
+from spaneval.model.errors import InputError, quoted
+from spaneval.read.objects.sequences import as_sentences
 
 _KEYS = {"precision": "precision", "recall": "recall", "f1": "f1-score", "number": "support"}
 
@@ -54,8 +54,25 @@ class Seqeval:
         return {**by_label, **overall, "overall_accuracy": accuracy_score(gold, pred)}
 
 
-def load(path: str = "seqeval", *, cache_dir: Any = None) -> Seqeval:
-    """Hugging Face's example scripts pass `cache_dir`. Nothing is written there, or anywhere."""
+def load(
+    path: str = "seqeval",
+    config_name: str | None = None,
+    module_type: str | None = None,
+    process_id: int = 0,
+    num_process: int = 1,
+    cache_dir: Any = None,
+    experiment_id: str | None = None,
+    keep_in_memory: bool = False,
+    download_config: Any = None,
+    download_mode: Any = None,
+    revision: Any = None,
+    trust_remote_code: bool | None = None,
+) -> Seqeval:
+    """It has the parameters of `evaluate.load`. Most say where to download and cache, and nothing is, anywhere."""
+    if num_process != 1 or process_id != 0:
+        raise InputError("this stand-in sees one process only; gather the tags first, or add up spaneval's results")
+    if module_type not in (None, "metric") or config_name not in (None, "default"):
+        raise InputError("seqeval is a metric with one configuration; drop module_type and config_name")
     if path not in ("seqeval", "evaluate-metric/seqeval"):
         raise InputError(f"only the metric 'seqeval' is here; load {quoted(path)} with Hugging Face evaluate")
     return Seqeval()

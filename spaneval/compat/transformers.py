@@ -1,15 +1,16 @@
 """Metrics for a Hugging Face Trainer. Neither Transformers nor PyTorch is imported."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Unpack
 
-from spaneval.core.counts import Counts
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.settings import Settings
-from spaneval.core.tally import Tally
-from spaneval.pipeline import run
-from spaneval.readers.tag_lists import tag_sources
-from spaneval.result.scores import Result
+from spaneval.explain.result import Result
+from spaneval.model.counts import Counts
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.options import Options
+from spaneval.model.settings import Settings
+from spaneval.read.objects.tag_lists import tag_sources
+from spaneval.score.pipeline import run
+from spaneval.score.tally import Tally
 
 
 class TrainerMetrics:
@@ -38,14 +39,14 @@ class TrainerMetrics:
         self._so_far = None
 
 
-def compute_metrics(id2label: Sequence[str] | Mapping[Any, str], **options: Any) -> TrainerMetrics:
+def compute_metrics(id2label: Sequence[str] | Mapping[Any, str], **options: Unpack[Options]) -> TrainerMetrics:
     """The function to give a Trainer as its `compute_metrics`. The options are those of `score_tags`.
 
     It returns `precision`, `recall`, `f1` and `accuracy`, and for a label such as PER, `PER_precision`,
     `PER_recall`, `PER_f1` and `PER_number`. Positions where the label id is -100 are skipped.
     """
     # The task is fixed, as one batch could not be trusted to tell it.
-    return TrainerMetrics(id2label, Settings.of({"task": "spans"} | options))
+    return TrainerMetrics(id2label, Settings.of({"task": "spans", **options}))
 
 
 def _batches(evaluation: Any) -> Iterator[tuple[Any, Any]]:

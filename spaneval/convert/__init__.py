@@ -3,28 +3,33 @@
 Spans become tags in `tagging`, on the tokens that `tokens` gives; `columns` and `records` write the two formats.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import IO, NamedTuple
 
-from spaneval.analysis.alone import Alone, request_alone
 from spaneval.convert.columns import KeptColumns, new_columns
 from spaneval.convert.tagging import Tagger
 from spaneval.convert.target import Target, is_column_file
-from spaneval.core.block import GOLD, Source
-from spaneval.core.errors import InputError, counted
-from spaneval.core.notes import Note
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.readers.files import Path, read_alone
-from spaneval.readers.request import Request
+from spaneval.explain.result import Result
+from spaneval.explain.single_file import SingleFile, single_request
+from spaneval.model.block import GOLD
+from spaneval.model.errors import InputError, counted
+from spaneval.model.options import Path
+from spaneval.model.settings import Settings
+from spaneval.read.plan import open_file
+from spaneval.read.records import Records
+from spaneval.read.stream import InputFile
+from spaneval.score.notes import Note
 
 __all__ = ["Converted", "Target", "convert"]
 
+_SURROGATE = "holds half of a surrogate pair, which UTF-8 cannot carry; mend or remove it"
+
 
 class Converted(NamedTuple):
-    summary: Summary  # of the input, as its gold side
+    result: Result  # of the input, as its gold side
     format: str
     scheme: str | None  # None if no tags were written
     notes: list[Note]
@@ -35,49 +40,48 @@ def convert(path: Path, output: IO[bytes], target: Target, settings: Settings) -
     if settings.task == "labels":
         raise InputError("convert writes spans and words, and --task labels has neither; drop it")
     with ExitStack() as closing:
-        request = request_alone(path, settings, closing)
-        source = read_alone(request)
-        form = target.format_for(source, request.file.suffix)
-        write = _to_columns if form == "conll" else _to_records
-        alone, tagger, parts = write(request, source, target.scheme)
-        for part in parts:
-            output.write(part)
-    summary = alone.summary()
-    return Converted(summary, form, tagger.scheme, list(_notes(summary)))
+        file, kept = InputFile(path, settings.encoding[GOLD], closing), KeptColumns()
+        (records,) = open_file(file, replace(single_request(file, settings), on_tags=kept.hold))
+        form = target.format_for(records, file.suffix)
+        kept.wanted = form == "conll" and is_column_file(records)
+        if records.form.format == "json":  # which alone can spell half of a surrogate pair
+            records = replace(records, batches=map(_encodable, records.batches))
+        single = SingleFile(records, settings)
+        source = single.source
+        if single.task == "words" and source.kind != "words" and not single.extractor.decodes:
+            raise InputError("this file marks spans, which --task words would drop; leave it out", source.origin.name)
+        tagger = Tagger(single, target.scheme, spaces=not kept.wanted or kept.tabs)
+        try:
+            output.writelines(_parts(single, tagger, kept, form, target))
+        except UnicodeEncodeError:
+            raise InputError(f"a label or an id {_SURROGATE}", source.origin.name) from None
+    result = single.result()
+    return Converted(result, form, tagger.scheme, list(_notes(result)))
 
 
-def _to_columns(request: Request, source: Source, scheme: str | None) -> tuple[Alone, Tagger, Iterator[bytes]]:
-    kept = KeptColumns(request) if is_column_file(source) else None
-    alone = _opened(replace(source, names=kept.tags, blocks=kept.read()) if kept else source, request.settings)
-    tagger = Tagger(alone, scheme, spaces=kept is None or kept.tabs)
-    return alone, tagger, kept.retagged(tagger) if kept else new_columns(tagger)
+def _parts(single: SingleFile, tagger: Tagger, kept: KeptColumns, form: str, target: Target) -> Iterator[bytes]:
+    if form == "conll":
+        return kept.retagged(tagger, single.source.names) if kept.wanted else new_columns(tagger)
+    from spaneval.convert.records import span_records, tag_records
+
+    return span_records(single) if single.source.kind == "spans" and target.scheme is None else tag_records(tagger)
 
 
-def _to_records(request: Request, source: Source, scheme: str | None) -> tuple[Alone, Tagger, Iterator[bytes]]:
-    from spaneval.convert.records import ids_of, span_records, tag_records
-
-    tagged = source.kind != "spans" or scheme is not None
-    ids = ids_of(source, tagged)
-    alone = _opened(source, request.settings)
-    tagger = Tagger(alone, scheme, spaces=True)
-    return alone, tagger, tag_records(tagger, ids) if tagged else span_records(alone, ids)
+def _encodable(records: Records) -> Records:
+    for at, text in enumerate(records.wordings()):
+        if text and not text.isascii() and re.search("[\ud800-\udfff]", text):
+            raise InputError(f"this record {_SURROGATE}", records.place(at))
+    return records
 
 
-def _opened(source: Source, settings: Settings) -> Alone:
-    alone = Alone(source, settings)
-    if alone.task == "words" and source.kind != "words" and not alone.extractor.decodes:
-        raise InputError("this file marks spans, which --task words would drop; leave it out", source.origin.name)
-    return alone
-
-
-def _notes(summary: Summary) -> Iterator[Note]:
-    forms, scheme = summary.tally.forms[GOLD], summary.schemes[GOLD]
+def _notes(result: Result) -> Iterator[Note]:
+    forms, scheme = result.tally.forms[GOLD], result.schemes[GOLD]
     if forms and scheme and (faults := forms.faults(scheme)):
         fate = (
             "dropped."
-            if summary.tally.settings.repair == "discard"
+            if result.tally.settings.repair == "discard"
             else f"mended. To drop them instead, add --scheme {scheme} --repair discard."
         )
         message = f"{counted(faults, 'span')} broke {scheme.upper()}: {fate}\n{forms.first_fault(scheme)}"
         yield Note("ill-formed", faults, message)
-    yield from (note for note in summary.notes if note.code != "ill-formed")
+    yield from (note for note in result.notes if note.code != "ill-formed")

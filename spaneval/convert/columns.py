@@ -9,17 +9,13 @@ import numpy as np
 
 from spaneval.convert.tagging import Tagger
 from spaneval.convert.weave import strings, woven
-from spaneval.core.arrays import EMPTY, Array, Ints, where
-from spaneval.core.block import Block
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.schemes import OUTSIDE
-from spaneval.core.text import PADDING, Text, as_string
-from spaneval.readers.cells import Cells, Grid, Names
-from spaneval.readers.columns import ColumnReader
-from spaneval.readers.layout import find_layout
-from spaneval.readers.preamble import DOCUMENT_MARK
-from spaneval.readers.request import Request
-from spaneval.readers.roles import choose_roles
+from spaneval.model.arrays import EMPTY, Array, Ints, where
+from spaneval.model.block import Block
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.schemes import OUTSIDE
+from spaneval.model.text import PADDING, Text, as_string
+from spaneval.read.containers.cells import Cells, Grid
+from spaneval.read.containers.header import DOCUMENT_MARK
 
 # What would break a row, or make a comment or a mark of it.
 _UNCARRIED = re.compile(rf"[\t\n\r]|^(\s*$|\ufeff|# |#newdoc\b)|(?<!\S){DOCUMENT_MARK}(?!\S)")
@@ -34,35 +30,32 @@ class _Held(NamedTuple):
     tags: Ints
 
 
-class KeptColumns(ColumnReader):
-    """Reads a column file and keeps where its tags stand, so as to change those and nothing else."""
+class KeptColumns:
+    """A column file's chunks with where their tags stand, so as to change those and nothing else."""
 
-    def __init__(self, request: Request) -> None:
-        layout = find_layout(request)
-        super().__init__(request, layout, choose_roles(layout.rows, layout.header, request, layout.has_breaks))
-        self.tabs, self.tags = layout.tabs, self.names[0].names
+    def __init__(self) -> None:
+        self.wanted = True
+        self.tabs = True
         self._held: deque[_Held] = deque()
 
-    def read(self) -> Iterator[Block]:
-        return (piece.blocks[0] for piece in self.pieces())
+    def hold(self, grid: Grid, cells: Cells, tags: Ints) -> None:
+        if self.wanted:
+            self.tabs = grid.tabs
+            self._held.append(_Held(grid.data, cells, tags))
 
-    def retagged(self, tagger: Tagger) -> Iterator[bytes]:
+    def retagged(self, tagger: Tagger, old_names: list[str]) -> Iterator[bytes]:
         waiting = EMPTY
         for _, tags in tagger:
             waiting = np.append(waiting, tags)
             while self._held and (size := len(self._held[0].tags)) <= len(waiting):
-                yield self._spliced(self._held.popleft(), waiting[:size], tagger.names)
+                yield self._spliced(self._held.popleft(), old_names, waiting[:size], tagger.names)
                 waiting = waiting[size:]
         for rowless in self._held:
-            yield self._spliced(rowless, EMPTY, tagger.names)
+            yield self._spliced(rowless, old_names, EMPTY, tagger.names)
 
-    def _tags(self, names: Names, grid: Grid, column: int, cells: Cells, lines: Ints) -> Ints:
-        tags = super()._tags(names, grid, column, cells, lines)
-        self._held.append(_Held(grid.data, cells, tags))
-        return tags
-
-    def _spliced(self, held: _Held, tags: Ints, names: list[str]) -> bytes:
-        numbers = {name: number for number, name in enumerate(self.tags)}
+    @staticmethod
+    def _spliced(held: _Held, old_names: list[str], tags: Ints, names: list[str]) -> bytes:
+        numbers = {name: number for number, name in enumerate(old_names)}
         changed = where(np.array([numbers.get(name, -1) for name in names]).take(tags) != held.tags)
         # The grid's data has a newline before the chunk and padding after it.
         starts = np.append(1, held.cells.ends[changed])
@@ -71,7 +64,7 @@ class KeptColumns(ColumnReader):
 
 
 def new_columns(tagger: Tagger) -> Iterator[bytes]:
-    """A token, a tab and a tag on each line; or, with no tokens, the tag alone."""
+    """A token, a tab and a tag on each line; or, with no tokens, the tag single."""
     for block, tags in tagger:
         tab = "\t" * (block.text is not None)
         mark = f"{DOCUMENT_MARK}{tab and tab + OUTSIDE}\n\n"

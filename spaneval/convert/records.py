@@ -1,45 +1,24 @@
 """JSON Lines: a record for each sentence of tags, or for each text with spans."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+import msgspec
 import numpy as np
-import orjson
 
-from spaneval.analysis.alone import Alone, Stretch
 from spaneval.convert.tagging import Tagger
 from spaneval.convert.weave import strings
-from spaneval.core.arrays import Ints, offsets_of
-from spaneval.core.block import Source
-from spaneval.core.text import as_string
-from spaneval.readers.records.batch import Cursor, Marks, Records, RecordSource
+from spaneval.explain.single_file import SingleFile, Stretch
+from spaneval.model.arrays import Ints, filled_entries, offsets_of
+from spaneval.model.block import Block
+from spaneval.model.text import as_string
 
 Record = dict[str, Any]
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
-def ids_of(source: Source, tagged: bool) -> deque[Any]:
-    """A queue that fills with the ids of the records as they are read, where each gives one record of output."""
-    ids: deque[Any] = deque()
-    if not isinstance(source, RecordSource) or not source.has_ids:
-        return ids
-    running = source.marks is Marks.CHARACTERS
-    if running and tagged:  # its lines become sentences
-        return ids
-
-    def noting(batches: Cursor) -> Iterator[Records]:
-        for batch in batches:
-            filled = [True] * len(batch) if running else batch.tokens or batch.tags or []
-            rows = zip(batch.ids or (), filled, batch.left_out(), strict=True)
-            ids.extend(id_ for id_, tokens, rejected in rows if tokens and not rejected)
-            yield batch
-
-    source.records = Cursor(noting(source.records))
-    return ids
-
-
-def tag_records(tagger: Tagger, ids: deque[Any]) -> Iterator[bytes]:
+def tag_records(tagger: Tagger) -> Iterator[bytes]:
     unfinished: list[Record] = []  # the last sentence may go on in the next block
     for block, tags in tagger:
         columns = {} if block.text is None else {"tokens": strings(block.text)}
@@ -49,15 +28,15 @@ def tag_records(tagger: Tagger, ids: deque[Any]) -> Iterator[bytes]:
             for key, column in columns.items():
                 record[key] += column[: bounds[0]]
         begun = [{key: column[start:end] for key, column in columns.items()} for start, end in pairwise(bounds)]
-        records = unfinished + begun
-        yield _lines(records[:-1], ids)
+        records = unfinished + _with_ids(begun, block)
+        yield _encode_lines(records[:-1])
         unfinished = records[-1:]
-    yield _lines(unfinished, ids)
+    yield _encode_lines(unfinished)
 
 
-def span_records(alone: Alone, ids: deque[Any]) -> Iterator[bytes]:
+def span_records(single: SingleFile) -> Iterator[bytes]:
     """Offsets count the text's characters or, where a record has tokens instead, those."""
-    for stretch in alone:
+    for stretch in single:
         block, spans = stretch
         bounds = np.append(block.sentences, block.size)
         offsets = None
@@ -73,11 +52,11 @@ def span_records(alone: Alone, ids: deque[Any]) -> Iterator[bytes]:
         else:
             tokens = strings(block.text)
             records = [{"tokens": tokens[start:end]} for start, end in pairwise(bounds.tolist())]
-        listed = _span_dicts(stretch, offsets, alone.labels.names)
+        listed = _span_dicts(stretch, offsets, single.labels.names)
         firsts = np.append(spans.start.searchsorted(block.sentences), len(spans)).tolist()
         for record, (first, stop) in zip(records, pairwise(firsts), strict=True):
             record["spans"] = listed[first:stop]
-        yield _lines(records, ids)
+        yield _encode_lines(_with_ids(records, block))
 
 
 def _span_dicts(stretch: Stretch, offsets: Ints | None, labels: list[str]) -> list[Record]:
@@ -89,18 +68,16 @@ def _span_dicts(stretch: Stretch, offsets: Ints | None, labels: list[str]) -> li
     bases = placed(block.sentences[block.sentences.searchsorted(spans.start, "right") - 1])
     rows = zip((placed(spans.start) - bases).tolist(), (placed(spans.end) - bases).tolist(), spans.label, strict=True)
     listed: list[Record] = [{"start": start, "end": end, "label": labels[label]} for start, end, label in rows]
-    for span in () if spans.shape is None else np.flatnonzero(spans.shape.astype(bool)):
-        assert spans.shape is not None
-        holes = placed(np.ravel(spans.shape[span]) + spans.start[span]) - bases[span]
-        edges = np.array([listed[span].pop("start"), *holes, listed[span].pop("end")])
-        listed[span] = {"fragments": edges.reshape(-1, 2).tolist()} | listed[span]
+    for span, _ in filled_entries(spans.holes):
+        edges = placed(spans.fragment_edges(span)) - bases[span]
+        listed[span] = {"fragments": edges.reshape(-1, 2).tolist(), "label": listed[span]["label"]}
     for one, score in zip(listed, () if spans.score is None else spans.score.tolist(), strict=False):
         if score == score:
             one["score"] = score
     return listed
 
 
-def _lines(records: list[Record], ids: deque[Any]) -> bytes:
-    if ids:
-        records = [{"id": ids.popleft()} | record for record in records]
-    return b"".join([orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records])
+def _with_ids(records: list[Record], block: Block) -> list[Record]:
+    if block.ids is None:
+        return records
+    return [{"id": own} | record for own, record in zip(block.ids.tolist(), records, strict=True)]

@@ -5,29 +5,29 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from spaneval.analysis.alone import Alone, Stretch
 from spaneval.convert.tokens import refusal, tokenised
-from spaneval.core.arrays import Bools, Ints, ranges
-from spaneval.core.block import GOLD, Block
-from spaneval.core.encode import LETTERS, PLACES, spelled, token_places
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.meanings import LEFT_OUT
-from spaneval.core.schemes import OUTSIDE, parse_tag, same_scheme
+from spaneval.explain.single_file import SingleFile, Stretch
+from spaneval.model.arrays import Bools, Ints, ranges
+from spaneval.model.block import GOLD, Block
+from spaneval.model.encode import LETTERS, PLACES, spelled, token_places
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.meanings import LEFT_OUT
+from spaneval.model.schemes import OUTSIDE, parse_tag, same_scheme
 
 
 class Tagger:
     """Yields blocks of tokens, each with its new tags as indices into `names`, which grows."""
 
-    def __init__(self, alone: Alone, scheme: str | None, spaces: bool) -> None:
+    def __init__(self, single: SingleFile, scheme: str | None, spaces: bool) -> None:
         """With no `scheme`, tags stay in their own. `spaces` says whether a tag may hold any."""
         self.names = [OUTSIDE]
-        self._alone, self._spaces = alone, spaces
+        self._file, self._spaces = single, spaces
         self._given = self.scheme = scheme
 
     def __iter__(self) -> Iterator[tuple[Block, Ints]]:
         # A long sentence is cut into stretches, so a span may touch one in the stretch before or after.
         touched = False
-        filled = (stretch for stretch in tokenised(self._alone) if stretch.block.size)
+        filled = (stretch for stretch in tokenised(self._file) if stretch.block.size)
         for stretch, following in pairwise(chain(filled, [None])):
             assert stretch is not None
             touches = _touches(stretch, touched, following)
@@ -37,13 +37,13 @@ class Tagger:
             raise InputError(
                 f"the tags start as {self.scheme.upper()}, but as a whole they are nearer {found.upper()}; "
                 "say which scheme to write with --to-scheme",
-                self._alone.source.origin.name,
+                self._file.source.origin.name,
             )
 
     def _own_scheme(self) -> str:
-        if forms := self._alone.extractor.forms:
-            return forms.scheme(self._alone.settings.scheme[GOLD])
-        return "bmes" if self._alone.source.kind == "words" else "iob2"
+        if forms := self._file.extractor.forms:
+            return forms.scheme(self._file.settings.scheme[GOLD])
+        return "bmes" if self._file.source.kind == "words" else "iob2"
 
     def _tags(self, stretch: Stretch, touches: Bools) -> Ints:
         block, spans = stretch
@@ -61,13 +61,13 @@ class Tagger:
         return tags
 
     def _name_tags(self, stretch: Stretch, scheme: str) -> None:
-        suffix = self._alone.settings.suffix
-        for number in range(len(self.names) // PLACES, len(self._alone.labels.names)):
-            label = self._alone.written(number)
+        suffix = self._file.settings.suffix
+        for number in range(len(self.names) // PLACES, len(self._file.labels.names)):
+            label = self._file.written(number)
             legible = parse_tag(spelled("B", label, suffix), suffix) == ("B", label)
             if not legible or not set(label).isdisjoint("\r\0" + " " * (not self._spaces)):
                 raise InputError(
-                    f"the label {quoted(label)} cannot stand in a tag of this file; rename it with --map FROM=TO",
+                    f"the label {quoted(label)} cannot stand in a tag of this file; rename it with `--map FROM=TO`",
                     stretch.block.origin.name,
                 )
             self.names += (spelled(letter, label, suffix) for letter in LETTERS[scheme])

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Self
 
-from spaneval.core.block import Source
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.schemes import SCHEMES
-from spaneval.core.settings import Settings
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.schemes import SCHEMES
+from spaneval.model.settings import Settings
+from spaneval.read.records import RecordSource
 
 _FORMATS = {
     "jsonl": (".jsonl", ".json", ".ndjson"),
@@ -30,7 +30,7 @@ class Target:
         by_name = next((form for form, suffixes in _FORMATS.items() if suffix in suffixes), None)
         return cls(to.lower() if to else by_name, None if to_scheme is None else _scheme(to_scheme), suffix)
 
-    def format_for(self, source: Source, input_suffix: str) -> str:
+    def format_for(self, source: RecordSource, input_suffix: str) -> str:
         if self.format:
             return self.format
         if self.suffix in _NOT_WRITTEN and not (self.suffix == input_suffix and is_column_file(source)):
@@ -38,11 +38,11 @@ class Target:
                 f"convert writes column files and JSON Lines, not {self.suffix}. "
                 "Name the output .conll or .jsonl, or choose with --to"
             )
-        return "jsonl" if source.kind == "spans" or source.format == "json" else "conll"
+        return "jsonl" if source.notation.kind == "spans" or source.form.format == "json" else "conll"
 
 
-def is_column_file(source: Source) -> bool:
-    return source.format == "conll"
+def is_column_file(source: RecordSource) -> bool:
+    return source.form.format == "conll"
 
 
 def _scheme(name: str) -> str:

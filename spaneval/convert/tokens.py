@@ -5,32 +5,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from spaneval.align.words import word_starts
-from spaneval.analysis.alone import Alone, Stretch
-from spaneval.core.arrays import Ints, distinct, where
-from spaneval.core.block import Block
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.spans import Spans
-from spaneval.core.text import Text
+from spaneval.explain.single_file import SingleFile, Stretch
+from spaneval.model.arrays import Ints, distinct, filled_entries, where
+from spaneval.model.block import Block
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.scripts import word_starts
+from spaneval.model.spans import Spans
+from spaneval.model.text import Text
 
 _AS_SPANS = "To keep it, write JSON Lines with no --to-scheme"
 
 
-def tokenised(alone: Alone) -> Iterator[Stretch]:
+def tokenised(single: SingleFile) -> Iterator[Stretch]:
     """Running text is cut into tokens, and segmented text into characters. No span overlaps another."""
-    for stretch in alone:
+    for stretch in single:
         block, spans = stretch
-        if alone.source.kind == "words":
+        if single.source.kind == "words":
             yield _in_characters(block, spans)
             continue
-        if alone.source.kind == "spans":
+        if single.source.kind == "spans":
             if block.text is None:
                 raise InputError(
                     f"these offsets have no text, so there is nothing to tag. {_AS_SPANS}", block.origin.name
                 )
             _check_unbroken(stretch)
             stretch = _in_words(block, spans) if block.text.running else stretch
-            _check_apart(stretch, alone.labels.names)
+            _check_apart(stretch, single.labels.names)
         yield stretch
 
 
@@ -77,14 +77,14 @@ def _recut(block: Block, spans: Spans, cuts: Ints, sentences: Ints) -> Stretch:
     lines = block.lines[offsets.searchsorted(cuts[:-1], "right") - 1]
     text = Text(codes, cuts[:-1], cuts[1:], solid=True)
     spans = Spans(moved[spans.start], moved[spans.end], spans.label, spans.score, line=spans.line)
-    recut = replace(block, size=size, sentences=sentences, documents=documents, text=text, lines=lines)
+    ids = None if block.text.running else block.ids  # the lines of a running text become sentences
+    recut = replace(block, size=size, sentences=sentences, documents=documents, text=text, lines=lines, ids=ids)
     return Stretch(recut, spans.sorted_distinct())
 
 
 def _check_unbroken(stretch: Stretch) -> None:
-    shapes = stretch.spans.shape
-    if shapes is not None and len(holed := where(shapes.astype(bool))):
-        raise refusal(stretch, int(holed[0]), f"is discontinuous, which tags cannot show. {_AS_SPANS}")
+    for span, _ in filled_entries(stretch.spans.holes):
+        raise refusal(stretch, span, f"is discontinuous, which tags cannot show. {_AS_SPANS}")
 
 
 def _check_apart(stretch: Stretch, labels: list[str]) -> None:

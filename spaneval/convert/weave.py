@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spaneval.core.arrays import Array, Ints, offsets_of, ranges
-from spaneval.core.text import Text, as_string, code_points
+from spaneval.model.arrays import Array, Ints, offsets_of, ranges
+from spaneval.model.text import Text, as_string, code_points
 
 _BETWEEN = "\0"  # which no token holds
 

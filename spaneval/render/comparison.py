@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import PurePath
 
-from spaneval.analysis.significance import ALPHA, Difference, Significance, System
-from spaneval.core.block import GOLD, PRED
-from spaneval.core.errors import counted
-from spaneval.core.summary import Summary
+from spaneval.explain.comparison import ALPHA, Comparison, Difference, System
+from spaneval.explain.result import Result
+from spaneval.model.block import GOLD, PRED
+from spaneval.model.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
-from spaneval.render.noting import note_paragraphs, signature_paragraph
+from spaneval.render.notes import note_paragraphs, signature_paragraph
 from spaneval.render.scores import by_vocabulary, headline, readings, score_report, score_table
 
 _INTERVAL = ("F1 low", "F1 high")
 
 
-def comparison_report(compared: Significance) -> Document:
-    inputs = [readings(compared.systems[0].summary)[GOLD], *map(_reading, compared.systems)]
+def comparison_report(compared: Comparison) -> Document:
+    inputs = [readings(compared.systems[0].result)[GOLD], *map(_reading, compared.systems)]
     compared = with_short_names(compared)
     more: Document = [[table] for table in _more_tables(compared)]
     return [
@@ -32,7 +32,7 @@ def comparison_report(compared: Significance) -> Document:
     ]
 
 
-def comparison_table(compared: Significance) -> Table:
+def comparison_table(compared: Comparison) -> Table:
     """The report's tables side by side, with a row for each system."""
     table = reduce(_beside, _more_tables(compared), _systems_table(compared))
     if not compared.pairs:
@@ -41,9 +41,9 @@ def comparison_table(compared: Significance) -> Table:
     return _beside(table, replace(pairs, rows=[[None] * len(pairs.headings), *pairs.rows]))
 
 
-def with_short_names(compared: Significance) -> Significance:
+def with_short_names(compared: Comparison) -> Comparison:
     """Systems that go by their paths lose the folders that they all share."""
-    if any(system.name != system.summary.tally.readings[PRED].name for system in compared.systems):
+    if any(system.name != system.result.tally.readings[PRED].name for system in compared.systems):
         return compared
     paths = [PurePath(system.name) for system in compared.systems]
     shared = next((folder for folder in paths[0].parents if all(folder in path.parents for path in paths)), None)
@@ -55,14 +55,14 @@ def with_short_names(compared: Significance) -> Significance:
     )
 
 
-def verdicts(compared: Significance) -> list[Paragraph]:
+def verdicts(compared: Comparison) -> list[Paragraph]:
     """What each test found, in plain words; or, for one system, its interval."""
     if not compared.pairs:
         return [Paragraph(f"F1 {shown(Ratio(compared.mean))}%, {_interval(compared.systems[0].ci)}", "strong")]
     return [Paragraph(_verdict(pair, adjusted=len(compared.pairs) > 1), "strong") for pair in compared.pairs]
 
 
-def method(compared: Significance) -> Paragraph:
+def method(compared: Comparison) -> Paragraph:
     text = f"Intervals are 95% percentile intervals from {_draws(compared)}."
     if compared.pairs:
         adjusted = ", after Holm's adjustment" * (len(compared.pairs) > 1)
@@ -70,20 +70,20 @@ def method(compared: Significance) -> Paragraph:
     return Paragraph(text, "faint")
 
 
-def interval_report(compared: Significance) -> Document:
+def interval_report(compared: Comparison) -> Document:
     """The first system's score report, with the interval under the headline."""
     system = compared.systems[0]
-    *sections, _ = score_report(system.summary)
+    *sections, _ = score_report(system.result)
     line = Paragraph(f"F1's {_interval(system.ci)}, from {_draws(compared)}")
-    top = headline(system.summary)
+    top = headline(system.result)
     sections = [[*section, line] if top in section else section for section in sections]
     return [*sections, [*note_paragraphs(compared.notes)], [signature_paragraph(compared.signature)]]
 
 
-def interval_table(compared: Significance) -> Table:
+def interval_table(compared: Comparison) -> Table:
     """The first system's score table, with the interval in the headline's row."""
     system = compared.systems[0]
-    table = score_table(system.summary)
+    table = score_table(system.result)
     top, *averages = table.totals
     blank = [None] * len(_INTERVAL)
     totals = [[*top, *map(Ratio, system.ci)], *([*row, *blank] for row in averages)]
@@ -103,8 +103,8 @@ def _verdict(pair: Difference, adjusted: bool) -> str:
     return f"{pair.b} is not significantly different from {pair.a} ({evidence})."
 
 
-def _systems_table(compared: Significance) -> Table:
-    beta = compared.systems[0].summary.tally.settings.beta
+def _systems_table(compared: Comparison) -> Table:
+    beta = compared.systems[0].result.tally.settings.beta
 
     def row(system: System) -> list[Cell]:
         counts = system.overall
@@ -115,20 +115,20 @@ def _systems_table(compared: Significance) -> Table:
     return Table(headings, list(map(row, compared.systems)))
 
 
-def _more_tables(compared: Significance) -> Iterator[Table]:
+def _more_tables(compared: Comparison) -> Iterator[Table]:
     """What --semeval and --vocab add."""
     for scores in (_semeval_f1, _vocabulary_recall):
-        if headings := scores(compared.systems[0].summary):
-            rows: list[list[Cell]] = [[one.name, *scores(one.summary).values()] for one in compared.systems]
+        if headings := scores(compared.systems[0].result):
+            rows: list[list[Cell]] = [[one.name, *scores(one.result).values()] for one in compared.systems]
             yield Table(["System", *headings], rows)
 
 
-def _semeval_f1(summary: Summary) -> dict[str, Ratio]:
-    return {f"SemEval {mode} F1": Ratio(counts.f1) for mode, counts in (summary.semeval or {}).items()}
+def _semeval_f1(result: Result) -> dict[str, Ratio]:
+    return {f"SemEval {mode} F1": Ratio(counts.f1) for mode, counts in (result.semeval or {}).items()}
 
 
-def _vocabulary_recall(summary: Summary) -> dict[str, Ratio]:
-    return {f"Recall, {name}": Ratio(counts.recall) for name, counts in by_vocabulary(summary).items()}
+def _vocabulary_recall(result: Result) -> dict[str, Ratio]:
+    return {f"Recall, {name}": Ratio(counts.recall) for name, counts in by_vocabulary(result).items()}
 
 
 def _beside(left: Table, right: Table) -> Table:
@@ -136,7 +136,7 @@ def _beside(left: Table, right: Table) -> Table:
     return Table([*left.headings, *right.headings[1:]], rows)
 
 
-def _pairs_table(compared: Significance) -> Table:
+def _pairs_table(compared: Comparison) -> Table:
     return Table(
         ("Against the first", "Difference", "Diff. low", "Diff. high", "p", "Holm p"),
         [
@@ -146,7 +146,7 @@ def _pairs_table(compared: Significance) -> Table:
     )
 
 
-def _spread(compared: Significance) -> list[Paragraph]:
+def _spread(compared: Comparison) -> list[Paragraph]:
     if compared.sd is None:
         return []
     mean, sd = shown(Ratio(compared.mean)), shown(Ratio(compared.sd))
@@ -157,15 +157,15 @@ def _interval(ci: tuple[float, float]) -> str:
     return f"95% interval is {shown(Ratio(ci[0]))}% to {shown(Ratio(ci[1]))}%"
 
 
-def _draws(compared: Significance) -> str:
+def _draws(compared: Comparison) -> str:
     return f"{counted(compared.resamples, 'resample')} of {counted(compared.units, compared.unit)}"
 
 
 def _reading(system: System) -> Paragraph:
-    paragraph = readings(system.summary)[PRED]
+    paragraph = readings(system.result)[PRED]
     named = paragraph.text.startswith(f"{system.name}: ")
     return paragraph if named else replace(paragraph, text=f"{system.name}: {paragraph.text}")
 
 
 def _named_notes(system: System) -> list[Paragraph]:
-    return [replace(note, text=f"{system.name}: {note.text}") for note in note_paragraphs(system.summary.notes)]
+    return [replace(note, text=f"{system.name}: {note.text}") for note in note_paragraphs(system.result.notes)]

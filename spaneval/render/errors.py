@@ -5,17 +5,17 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from spaneval.analysis.breakdown import Confusion, Lengths
-from spaneval.analysis.errors import Diagnosis, Phrases
-from spaneval.analysis.grouping import KINDS
-from spaneval.analysis.listing import Context, Error, Span
-from spaneval.analysis.wording import CUT
-from spaneval.core.counts import ratio
-from spaneval.core.errors import counted
-from spaneval.core.summary import Summary
+from spaneval.explain.breakdown import Confusion, Lengths
+from spaneval.explain.errors import Errors, Phrases
+from spaneval.explain.excerpts import CUT
+from spaneval.explain.grouping import KINDS
+from spaneval.explain.listing import Context, Error, Span
+from spaneval.explain.result import Result
+from spaneval.model.counts import ratio
+from spaneval.model.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
-from spaneval.render.noting import note_paragraphs, signature_paragraph
-from spaneval.render.scores import by_vocabulary, headline, readings, semeval_tables
+from spaneval.render.notes import note_paragraphs, signature_paragraph
+from spaneval.render.scores import by_vocabulary, headline, inputs, semeval_tables
 from spaneval.render.terminal import display_width
 
 LISTED = 20  # errors, unless more are asked for
@@ -28,30 +28,31 @@ _CELL = 36
 _GAPS = re.compile(r"[\t\n\r]")
 
 
-def error_report(diagnosis: Diagnosis, top: int | None) -> Document:
-    summary, labelled = diagnosis.summary, len(diagnosis.names) > 1
-    tables = [_kinds(diagnosis), _frequent(diagnosis, FREQUENT if top is None else top)]
-    if diagnosis.only_kinds or diagnosis.only_labels:
-        tables.append(recall_table(summary))
+def error_report(errors: Errors) -> Document:
+    top = errors.top
+    result, labelled = errors.result, len(errors.labels) > 1
+    tables = [_kinds(errors), _frequent(errors, FREQUENT if top is None else top)]
+    if errors.only_kinds or errors.only_labels:
+        tables.append(recall_table(result))
     else:
-        tables += [_confusion(diagnosis.confusion)] * labelled + [recall_table(summary, diagnosis.lengths)]
-    errors = list(diagnosis.errors(LISTED if top is None else top))
-    report: Document = [list(readings(summary)), [headline(summary), Paragraph(_total(diagnosis), "strong")]]
-    report += ([table] for table in semeval_tables(summary))
-    report += ([table] for table in tables if table.rows and diagnosis.total)
-    report += (list(_error(error, labelled)) for error in errors)
-    if len(errors) < diagnosis.total:
-        report.append([Paragraph(cut_short(len(errors), diagnosis.total))])
-    return [*report, list(note_paragraphs(summary.notes)), [signature_paragraph(summary.signature)]]
+        tables += [_confusion(errors.matrix)] * labelled + [recall_table(result, errors.lengths)]
+    first = list(errors.first(LISTED if top is None else top))
+    report: Document = [[*inputs(result)], [headline(result), Paragraph(_total(errors), "strong")]]
+    report += ([table] for table in semeval_tables(result))
+    report += ([table] for table in tables if table.rows and errors.total)
+    report += (list(_error(error, labelled)) for error in first)
+    if len(first) < errors.total:
+        report.append([Paragraph(cut_short(len(first), errors.total))])
+    return [*report, list(note_paragraphs(result.notes)), [signature_paragraph(result.signature)]]
 
 
 def cut_short(listed: int, total: int) -> str:
     return f"Listed: the first {listed:,} of {counted(total, 'error')}. Choose how many with --top N."
 
 
-def error_table(diagnosis: Diagnosis, top: int | None) -> Table:
+def error_table(errors: Errors) -> Table:
     """A row an error."""
-    with_seen = diagnosis.summary.oov is not None
+    with_seen = errors.result.oov is not None
 
     def side(spans: Sequence[Span]) -> list[Cell]:
         place = f"{spans[0].file}:{spans[0].line}" if spans and spans[0].line else None
@@ -62,24 +63,24 @@ def error_table(diagnosis: Diagnosis, top: int | None) -> Table:
         return [*cells, " | ".join("yes" if span.seen else "no" for span in error.gold)] if with_seen else cells
 
     headings = ["Kind", "Gold", "Gold label", "Gold place", "Pred", "Pred label", "Pred place", "Sentence", "Context"]
-    return Table(headings + ["Gold seen"] * with_seen, list(map(row, diagnosis.errors(top))))
+    return Table(headings + ["Gold seen"] * with_seen, list(map(row, errors)))
 
 
-def _frequent(diagnosis: Diagnosis, top: int) -> Table:
-    labelled = len(diagnosis.names) > 1
+def _frequent(errors: Errors, top: int) -> Table:
+    labelled = len(errors.labels) > 1
 
     def side(phrases: Phrases) -> str:
         parts = (_bracketed(text or "", label if labelled else "") for text, label in phrases[:_MOST_SPANS])
         return _head(" ".join(parts), _CELL)
 
-    rows = [(error.kind, side(error.gold), side(error.pred), error.times) for error in diagnosis.frequent(top)]
+    rows = [(error.kind, side(error.gold), side(error.pred), error.times) for error in errors.most_frequent(top)]
     return Table(("Most frequent", "Gold", "Predicted", "Times"), rows)
 
 
-def recall_table(summary: Summary, lengths: Iterable[Lengths] = ()) -> Table:
+def recall_table(result: Result, lengths: Iterable[Lengths] = ()) -> Table:
     """By length, and on seen and unseen items."""
     rows: list[list[Cell]] = [[_length(row), Ratio(row.recall), row.gold, row.tp] for row in lengths]
-    rows += ([name, Ratio(counts.recall), counts.gold, counts.tp] for name, counts in by_vocabulary(summary).items())
+    rows += ([name, Ratio(counts.recall), counts.gold, counts.tp] for name, counts in by_vocabulary(result).items())
     return Table(("Gold items", "Recall", "Gold", "TP"), rows)
 
 
@@ -89,19 +90,17 @@ def _length(row: Lengths) -> str:
     return f"{row.min}+ {row.unit}" if row.max is None else f"{row.min}-{row.max} {row.unit}"
 
 
-def _total(diagnosis: Diagnosis) -> str:
-    filters = (("of kind", diagnosis.only_kinds), ("with label", diagnosis.only_labels))
+def _total(errors: Errors) -> str:
+    filters = (("of kind", errors.only_kinds), ("with label", errors.only_labels))
     chosen = (f"{lead} {' or '.join(names)}" for lead, names in filters if names)
-    positive = diagnosis.summary.positive
+    positive = errors.result.positive
     scope = [] if positive is None else [f"in the positive class {positive}"]
-    return " ".join([counted(diagnosis.total, "error"), *chosen, *scope])
+    return " ".join([counted(errors.total, "error"), *chosen, *scope])
 
 
-def _kinds(diagnosis: Diagnosis) -> Table:
+def _kinds(errors: Errors) -> Table:
     rows = [
-        (kind, count, Ratio(ratio(count, diagnosis.total)), KINDS[kind])
-        for kind, count in diagnosis.kinds.items()
-        if count
+        (kind, count, Ratio(ratio(count, errors.total)), KINDS[kind]) for kind, count in errors.kinds.items() if count
     ]
     return Table(("Kind", "Errors", "Share", "Meaning"), rows)
 

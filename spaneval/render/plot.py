@@ -9,10 +9,10 @@ from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
-from spaneval.analysis.curves import Curves
-from spaneval.analysis.sweep import Sweep
-from spaneval.core.errors import InputError
-from spaneval.render.curves import subject
+from spaneval.explain.curve import Curve
+from spaneval.explain.sweep import Sweep
+from spaneval.model.errors import InputError
+from spaneval.render.curve import subject
 from spaneval.render.document import Ratio, shown
 from spaneval.render.terminal import printable
 
@@ -37,14 +37,14 @@ def form_of(name: str) -> str:
     return form
 
 
-def write_plot(curves: Curves, form: str, file: IO[bytes]) -> None:
+def write_plot(curve: Curve, form: str, file: IO[bytes]) -> None:
     from matplotlib import rc_context
 
     with rc_context({"pdf.fonttype": 42, "text.usetex": False}):  # publishers refuse the default, Type 3 fonts
-        figure_of(curves).savefig(file, format=form, dpi=200, bbox_inches="tight")
+        figure_of(curve).savefig(file, format=form, dpi=200, bbox_inches="tight")
 
 
-def figure_of(curves: Curves) -> Figure:
+def figure_of(curve: Curve) -> Figure:
     _need_matplotlib()
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
@@ -55,11 +55,11 @@ def figure_of(curves: Curves) -> Figure:
         axis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.92")
-    names = [_draw(axes, "overall", curves.overall, color="black", linewidth=2, zorder=3)]
-    labels = sorted(curves.labels.items(), key=lambda label: -label[1].gold) if len(curves.labels) > 1 else []
+    names = [_draw(axes, "overall", curve.overall, color="black", linewidth=2, zorder=3)]
+    labels = sorted(curve.labels.items(), key=lambda label: -label[1].gold) if len(curve.labels) > 1 else []
     for (name, sweep), colour, dashes in zip(labels, _COLOURS, cycle(_DASHES), strict=False):
         names.append(_draw(axes, name, sweep, color=colour, linestyle=dashes, linewidth=1.3))
-    for title, point, marker in (("best F1", curves.best, "o"), ("target", curves.target, "D")):
+    for title, point, marker in (("best F1", curve.best, "o"), ("target", curve.target, "D")):
         if point:
             axes.plot(point.recall, point.precision, marker, color="black", markerfacecolor="white", zorder=4)
             names.append(f"{title}, threshold {point.threshold:.4g}")
@@ -68,7 +68,7 @@ def figure_of(curves: Curves) -> Figure:
     legend = axes.legend(axes.lines, ["?"] * len(names), title=which, frameon=False, loc=(1.03, 0))
     for text, name in zip(legend.get_texts(), names, strict=True):
         _set_plainly(text, name)
-    _set_plainly(axes.title, subject(curves))
+    _set_plainly(axes.title, subject(curve))
     return figure
 
 

@@ -2,14 +2,21 @@
 
 from dataclasses import replace
 
-from spaneval.core.block import SIDES
-from spaneval.core.counts import Average, Counts, ratio
-from spaneval.core.errors import counted
-from spaneval.core.summary import WORD_SCORES, Summary
+from spaneval.explain.result import WORD_SCORES, Result
+from spaneval.model.block import SIDES
+from spaneval.model.counts import Average, Counts, ratio
+from spaneval.model.errors import counted, quoted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
-from spaneval.render.noting import note_paragraphs, signature_paragraph
+from spaneval.render.notes import note_paragraphs, signature_paragraph
 
 _MOST_CONFUSED = 20  # classes; a wider matrix is for --json
+_PAIRINGS = {
+    "order": "in order",
+    "id": "by id",
+    "text": "by text",
+    "row": "within the one file",
+    "several": "in several ways",
+}
 _MATCHES = {
     "strict": "strict match",
     "partial": "half credit for an overlap",
@@ -18,97 +25,114 @@ _MATCHES = {
 }
 
 
-def score_report(summary: Summary) -> Document:
+def score_report(result: Result) -> Document:
     return [
-        list(readings(summary)),
-        [headline(summary)],
-        [label_table(summary)],
-        *([table] for table in _more_tables(summary)),
-        list(note_paragraphs(summary.notes)),
-        [signature_paragraph(summary.signature)],
+        [*inputs(result)],
+        [headline(result)],
+        [label_table(result)],
+        *([table] for table in _more_tables(result)),
+        list(note_paragraphs(result.notes)),
+        [signature_paragraph(result.signature)],
     ]
 
 
-def readings(summary: Summary) -> list[Paragraph]:
+def inputs(result: Result) -> list[Paragraph]:
+    """How each side was read, and how they were paired."""
+    return [*readings(result), pairing(result)]
+
+
+def pairing(result: Result) -> Paragraph:
+    found = result.pairing
+    text = _PAIRINGS[found["by"]]
+    if found["fields"]:
+        text += ": " + " with ".join(map(quoted, dict.fromkeys(found["fields"])))
+    if found["searched"]:
+        text += f"; {counted(found['searched'], 'string')} placed by search in the text"
+    return Paragraph(text, lead="Pairing".ljust(len("Prediction")))
+
+
+def readings(result: Result) -> list[Paragraph]:
     """How each side was read."""
     found = []
-    for side, reading, scheme in zip(SIDES, summary.tally.readings, summary.schemes, strict=True):
+    for side, reading, scheme in zip(SIDES, result.tally.readings, result.schemes, strict=True):
         facts = [counted(reading.sentences, "record" if reading.tokens is None else "sentence")]
         if reading.tokens is not None:
             facts.append(counted(reading.tokens, "token"))
-        if summary.task == "sets":
+        if result.task == "sets":
             facts = [counted(reading.sentences, "set")]
-        elif summary.task == "labels" and reading.sentences == reading.tokens:
+        elif result.task == "labels" and reading.sentences == reading.tokens:
             facts = [counted(reading.sentences, "item")]
         if scheme:
             facts.append(f"{scheme.upper()} tags")
         text = f"{reading.name}: " * (reading.name != side) + ", ".join(facts)
-        found.append(Paragraph(f"{text}\n{reading.description}", lead=side.title().ljust(len("Prediction"))))
+        proven = result.pairing["offsets"].get(side)
+        description = reading.description + (f"\nthe stated strings show that offsets count {proven}" if proven else "")
+        found.append(Paragraph(f"{text}\n{description}", lead=side.title().ljust(len("Prediction"))))
     return found
 
 
-def headline(summary: Summary) -> Paragraph:
-    f1, precision, recall = (shown(Ratio(value)) for value in (summary.f1, summary.precision, summary.recall))
-    settings = summary.tally.settings
-    if summary.task == "labels":
-        how = "all classes" if summary.positive is None else f"positive class {summary.positive}"
-    elif summary.task == "sets":
+def headline(result: Result) -> Paragraph:
+    f1, precision, recall = (shown(Ratio(value)) for value in (result.f1, result.precision, result.recall))
+    settings = result.tally.settings
+    if result.task == "labels":
+        how = "all classes" if result.positive is None else f"positive class {result.positive}"
+    elif result.task == "sets":
         how = f"at {settings.k}" if settings.k else "all items"
     else:
         how = _MATCHES[settings.match]
-    fbeta = "" if summary.fbeta is None else f"F{settings.beta:g} {shown(Ratio(summary.fbeta))}%   "
+    fbeta = "" if result.fbeta is None else f"F{settings.beta:g} {shown(Ratio(result.fbeta))}%   "
     scores = f"F1 {f1}%   precision {precision}%   recall {recall}%   {fbeta}"
-    return Paragraph(f"{scores}({summary.task}, {how})", "strong")
+    return Paragraph(f"{scores}({result.task}, {how})", "strong")
 
 
-def score_table(summary: Summary) -> Table:
+def score_table(result: Result) -> Table:
     """The report's rows of scores in one table."""
-    table, beta = label_table(summary), summary.tally.settings.beta
-    more = [_row(f"SemEval {mode}", counts, beta) for mode, counts in (summary.semeval or {}).items()]
-    for name, counts in by_vocabulary(summary).items():
+    table, beta = label_table(result), result.tally.settings.beta
+    more = [_row(f"SemEval {mode}", counts, beta) for mode, counts in (result.semeval or {}).items()]
+    for name, counts in by_vocabulary(result).items():
         known = {"Recall": Ratio(counts.recall), "Gold": counts.gold, "TP": counts.tp, "FN": counts.fn}
         more.append([name, *map(known.get, table.headings[1:])])
     return replace(table, totals=[*table.totals, *more])
 
 
-def label_table(summary: Summary) -> Table:
+def label_table(result: Result) -> Table:
     """The first of its totals is the headline."""
-    beta = summary.tally.settings.beta
-    if summary.task == "words":
-        rows = [(name, counts) for name in WORD_SCORES if (counts := summary.tally.others.get(name))]
-        return Table(_headings("", beta), [], [_row(*row, beta) for row in [("words", summary.overall), *rows]])
-    totals = [_row("overall", summary.overall, beta)]
-    if summary.positive is not None:
-        totals.append(_row("micro average", summary.micro, beta))
-    if len(summary.labels) > 1:
-        totals += _average("macro average", summary.macro), _average("weighted average", summary.weighted)
-    return Table(_headings("Label", beta), [_row(*label, beta) for label in summary.labels.items()], totals)
+    beta = result.tally.settings.beta
+    if result.task == "words":
+        rows = [(name, counts) for name in WORD_SCORES if (counts := result.tally.others.get(name))]
+        return Table(_headings("", beta), [], [_row(*row, beta) for row in [("words", result.overall), *rows]])
+    totals = [_row("overall", result.overall, beta)]
+    if result.positive is not None:
+        totals.append(_row("micro average", result.micro, beta))
+    if len(result.labels) > 1:
+        totals += _average("macro average", result.macro), _average("weighted average", result.weighted)
+    return Table(_headings("Label", beta), [_row(*label, beta) for label in result.labels.items()], totals)
 
 
-def semeval_tables(summary: Summary) -> list[Table]:
+def semeval_tables(result: Result) -> list[Table]:
     """One, if it was asked for."""
-    beta = summary.tally.settings.beta
-    rows = [_row(*mode, beta) for mode in (summary.semeval or {}).items()]
+    beta = result.tally.settings.beta
+    rows = [_row(*mode, beta) for mode in (result.semeval or {}).items()]
     return [Table(_headings("SemEval 2013", beta), rows)] if rows else []
 
 
-def by_vocabulary(summary: Summary) -> dict[str, Counts]:
-    return {"seen (IV)": summary.iv, "unseen (OOV)": summary.oov} if summary.iv and summary.oov else {}
+def by_vocabulary(result: Result) -> dict[str, Counts]:
+    return {"seen (IV)": result.iv, "unseen (OOV)": result.oov} if result.iv and result.oov else {}
 
 
-def _more_tables(summary: Summary) -> list[Table | Paragraph]:
+def _more_tables(result: Result) -> list[Table | Paragraph]:
     found: list[Table | Paragraph] = []
-    if summary.accuracy is not None and (tags := summary.tally.tags or summary.micro):
-        share = f"{shown(Ratio(summary.accuracy))}% ({shown(tags.tp)} of {shown(tags.gold)})"
-        found.append(Paragraph(f"{'Accuracy' if summary.task == 'labels' else 'Token accuracy'} {share}"))
-    if summary.tn is not None:
-        found.append(Paragraph(f"True negatives {shown(summary.tn)}"))
-    if summary.confusion and len(summary.labels) <= _MOST_CONFUSED:
-        rows_of_gold = summary.confusion.items()
-        cells: list[list[Cell]] = [[gold, *(row.get(pred, 0) for pred in summary.labels)] for gold, row in rows_of_gold]
-        found.append(Table(["Gold \\ predicted", *summary.labels], cells))
-    found += semeval_tables(summary)
-    if parts := by_vocabulary(summary):
+    if result.accuracy is not None and (tags := result.tally.tags or result.micro):
+        share = f"{shown(Ratio(result.accuracy))}% ({shown(tags.tp)} of {shown(tags.gold)})"
+        found.append(Paragraph(f"{'Accuracy' if result.task == 'labels' else 'Token accuracy'} {share}"))
+    if result.tn is not None:
+        found.append(Paragraph(f"True negatives {shown(result.tn)}"))
+    if result.confusion and len(result.labels) <= _MOST_CONFUSED:
+        rows_of_gold = result.confusion.items()
+        cells: list[list[Cell]] = [[gold, *(row.get(pred, 0) for pred in result.labels)] for gold, row in rows_of_gold]
+        found.append(Table(["Gold \\ predicted", *result.labels], cells))
+    found += semeval_tables(result)
+    if parts := by_vocabulary(result):
         total = sum(counts.gold for counts in parts.values())
         rows = [
             (name, Ratio(one.recall), one.gold, one.tp, Ratio(ratio(one.gold, total))) for name, one in parts.items()

@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
-from spaneval.analysis.survey import Survey
-from spaneval.core.block import GOLD
-from spaneval.core.counts import ratio
-from spaneval.core.errors import counted
+from spaneval.explain.survey import Survey
+from spaneval.model.block import GOLD
+from spaneval.model.counts import ratio
+from spaneval.model.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
-from spaneval.render.noting import note_paragraphs
+from spaneval.render.notes import note_paragraphs
 from spaneval.render.scores import readings
 
 _COUNTED = {"spans": "Spans", "words": "Words", "labels": "Items"}
 
 
-def survey_report(survey: Survey) -> Document:
-    reading = readings(survey.summary)[GOLD]
+def survey_report(survey: Survey, lead: str) -> Document:
+    reading = readings(survey.result)[GOLD]
     documents = f"\n{counted(survey.documents, 'document')}" * bool(survey.documents)
     return [
-        [replace(reading, lead="File", text=reading.text + documents)],
+        [replace(reading, lead=lead, text=reading.text + documents)],
         [_labels(survey)],
         _faults(survey),
         [*note_paragraphs(survey.notes)],
@@ -26,10 +26,10 @@ def survey_report(survey: Survey) -> Document:
 
 
 def _labels(survey: Survey) -> Table:
-    summary = survey.summary
-    total = summary.micro.gold
-    rows: list[list[Cell]] = [[name, one.gold, Ratio(ratio(one.gold, total))] for name, one in summary.labels.items()]
-    return Table(("Label", _COUNTED[summary.task], "Share"), rows, [["all", total, None]] if len(rows) != 1 else [])
+    result = survey.result
+    total = result.micro.gold
+    rows: list[list[Cell]] = [[name, one.gold, Ratio(ratio(one.gold, total))] for name, one in result.labels.items()]
+    return Table(("Label", _COUNTED[result.task], "Share"), rows, [["all", total, None]] if len(rows) != 1 else [])
 
 
 def _faults(survey: Survey) -> list[Paragraph | Table]:
@@ -43,7 +43,7 @@ def _faults(survey: Survey) -> list[Paragraph | Table]:
 
 
 def _verdict(survey: Survey) -> str:
-    scheme = survey.summary.schemes[GOLD]
+    scheme = survey.result.schemes[GOLD]
     if survey.ill_formed and scheme:
         return (
             f"{counted(survey.ill_formed, 'span')} broke {scheme.upper()}. "

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
-from spaneval.core.counts import plain
-from spaneval.core.errors import InputError, quoted
+from spaneval.model.counts import plain
+from spaneval.model.errors import InputError, quoted
 from spaneval.render.document import Cell, Ratio, Table, numeric_columns, shown
 from spaneval.render.terminal import printable
 

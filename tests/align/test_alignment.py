@@ -111,12 +111,15 @@ def test_editing_away_from_the_spans_changes_nothing(seed, size, score, block_si
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("rate", [0.02, 0.3])
+@pytest.mark.parametrize("rate", [0.04, 0.6])
 def test_tokens_rewritten_one_for_one_keep_their_places(rate, size, score, block_size):
     block_size(size)
     rng = random.Random(5)
     gold, pred, expected = corpus(rng, 300)
-    pred = [[(word(rng, "wxyz") if rng.random() < rate else token, tag) for token, tag in s] for s in pred]
+    pred = [  # with every other token kept, no sentence becomes unrelated
+        [(word(rng, "wxyz") if at % 2 and rng.random() < rate else token, tag) for at, (token, tag) in enumerate(s)]
+        for s in pred
+    ]
     rewritten = sum(a[0] != b[0] for a, b in zip(itertools.chain(*gold), itertools.chain(*pred), strict=True))
     result = score(gold, pred)
     assert counts(result) == expected
@@ -189,7 +192,7 @@ def test_an_unrelated_stretch_earns_nothing(score):
         ("in Lake/B-L Orta/I-L today", "in Lake/B-L today", (0, 1, 1), True),
         ("in Lake/B-L Orta/I-L today", "in Orta/B-L today", (0, 1, 1), True),
         ("in Lake/B-L today", "in Lake/B-L Orta/I-L today", (0, 1, 1), True),
-        ("Bank/B-O of/I-O Oslo/I-O", "Bank/B-O Oslo/I-O", (1, 0, 0), True),
+        ("Bank/B-X of/I-X Oslo/I-X", "Bank/B-X Oslo/I-X", (1, 0, 0), True),
         ("on Tuesday Turku/B-L won", "on Turkuu/B-L won", (1, 0, 0), True),
         ("to Turku/B-L really fast", "to Turk/B-L fast", (1, 0, 0), True),
         ("see u/B-P you", "see you/B-P your", (1, 0, 0), True),

@@ -77,7 +77,7 @@ def test_score_loads_no_statistics_unasked(files):
     script = "import sys; from spaneval.cli import app; app.run(['score', 'g', 'half']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "spaneval.cli.score" in loaded
-    assert "spaneval.analysis" not in loaded
+    assert "spaneval.explain.resampling" not in loaded
 
 
 def test_wnut_second_place_is_not_significantly_behind_and_the_last_is(data, spaneval):

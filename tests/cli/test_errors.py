@@ -51,7 +51,7 @@ def test_many_labels_give_the_largest_confusions(spaneval, write):
 
 @pytest.mark.parametrize("size", [1, 16, 100_000])
 def test_spacing_depends_on_the_sentence_alone(spaneval, write, monkeypatch, size):
-    monkeypatch.setattr("spaneval.readers.stream.CHUNK_CHARACTERS", size)
+    monkeypatch.setattr("spaneval.read.stream.CHUNK_CHARACTERS", size)
     sentences = ["Oslo Lake", "2 0 0 4 年", "a b c", "New York 很 大"]
     write("both", conll([[(token, "B-X", "O") for token in sentence.split()] for sentence in sentences]))
     contexts = {error["context"] for error in spaneval("errors both --json").json["errors"]}

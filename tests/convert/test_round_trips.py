@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from spaneval import score_files
-from spaneval.core.schemes import SCHEMES
+from spaneval.model.schemes import SCHEMES
 from tests.support import codes, conll, counts
 
 TOKENS = ["Ana", "#tag", "#", "中国", "naïve", '"', "\\", "a-very-long-token-indeed", "😀", "3.5"]

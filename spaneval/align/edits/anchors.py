@@ -13,8 +13,8 @@ from typing import TypeAlias
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from spaneval.align.compared import LOOKAHEAD, RUN, Anchors, Compared
-from spaneval.core.arrays import Ints
-from spaneval.core.text import as_string
+from spaneval.model.arrays import Ints
+from spaneval.model.text import as_string
 
 UNRELATED = 400  # a stretch longer than this on both sides, with no anchor, is not the same text
 WINDOW = 2048  # characters diffed at a time: time is the window's length times its differences

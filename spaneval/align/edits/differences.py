@@ -11,7 +11,7 @@ import numpy as np
 from spaneval.align.compared import Anchors, Wording
 from spaneval.align.edits.anchors import UNRELATED
 from spaneval.align.edits.stretch import Extents, Words, around, by_words, surely_one_for_one, without_equal_ends
-from spaneval.core.arrays import Ints, index_in, ranges, where
+from spaneval.model.arrays import Ints, index_in, ranges, where
 
 
 def differences(gold: Wording, pred: Wording, anchors: Anchors) -> tuple[Ints, list[Extents]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spaneval.align.compared import Wording
-from spaneval.core.arrays import Array, Ints, offsets_of, where
+from spaneval.model.arrays import Array, Ints, offsets_of, where
 
 
 def slide_to_sentences(own: Ints, other: Ints, text: str, sentences: Ints) -> None:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from spaneval.compat.conlleval.reading import Dialect, read
 from spaneval.compat.conlleval.report import NAMELESS
-from spaneval.core.settings import Settings
-from spaneval.core.summary import Summary
-from spaneval.pipeline import run
+from spaneval.explain.result import Result
+from spaneval.model.settings import Settings
+from spaneval.score.pipeline import run
 
 
-def score(path: str, encoding: str, dialect: Dialect) -> Summary:
+def score(path: str, encoding: str, dialect: Dialect) -> Result:
     settings = replace(Settings.of({"task": "spans", "exact_labels": True}), label_map=(("", NAMELESS),))
     with ExitStack() as closing:
-        return Summary(run(*read(path, encoding, dialect, closing), settings, keep=False))
+        return Result(run(*read(path, encoding, dialect, closing), settings, keep=False))

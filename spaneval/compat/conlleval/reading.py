@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.core.arrays import Bools, Ints, where
-from spaneval.core.block import Block, Origin, Source
-from spaneval.core.errors import InputError, counted, quoted
-from spaneval.core.schemes import OUTSIDE, parse_tag
-from spaneval.core.text import eight_bytes
-from spaneval.readers.cells import NEWLINE, SPACE, TAB, Cells, Grid, Names
-from spaneval.readers.stream import Chunk, InputFile
-from spaneval.readers.unzipping import unzip
+from spaneval.model.arrays import Bools, Ints, where
+from spaneval.model.block import Block, Origin, Source
+from spaneval.model.errors import InputError, counted, quoted
+from spaneval.model.schemes import OUTSIDE, parse_tag
+from spaneval.model.text import eight_bytes
+from spaneval.read.batches import unzip
+from spaneval.read.containers.cells import NEWLINE, SPACE, TAB, Cells, Grid, Names
+from spaneval.read.stream import Chunk, InputFile
 
 _BOUNDARY = b"-X-"
 _BLANKS = (" ", " +", r"\s", r"\s+")

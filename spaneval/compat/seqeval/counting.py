@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spaneval.compat.seqeval.tags import check_tags, detect_scheme, prefixes, scheme_name, settings_for
-from spaneval.core.arrays import Array
-from spaneval.core.block import GOLD, SIDES
-from spaneval.core.errors import InputError, counted, quoted
-from spaneval.core.matched import Trail
-from spaneval.core.tally import Tally
-from spaneval.pipeline import run
-from spaneval.readers.objects import as_array, as_sentences
-from spaneval.readers.tag_lists import tag_sources
+from spaneval.model.arrays import Array
+from spaneval.model.block import GOLD, SIDES
+from spaneval.model.errors import InputError, counted, quoted
+from spaneval.read.objects.sequences import as_array, as_sentences
+from spaneval.read.objects.tag_lists import tag_sources
+from spaneval.score.matched import Stretches
+from spaneval.score.pipeline import run
+from spaneval.score.tally import Tally
 
 
 class LabelCounts(NamedTuple):
@@ -42,8 +42,8 @@ def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool,
     if name:
         _account_for_dropped(tally, name, strict)
     names = sorted(tally.labels)
-    if weights is not None and tally.trail:
-        return LabelCounts(names, *_weighted(tally.trail, names, weights))
+    if weights is not None and tally.stretches:
+        return LabelCounts(names, *_weighted(tally.stretches, names, weights))
     rows = [(counts.gold, counts.pred, counts.tp) for counts in map(tally.labels.__getitem__, names)]
     return LabelCounts(names, *np.array(rows, np.int64).reshape(-1, 3).T)
 
@@ -70,11 +70,11 @@ def _checked_weights(sample_weight: Any, sentences: int) -> Array:
     return weights.astype(float if weights.dtype.kind == "f" else np.int64)
 
 
-def _weighted(trail: Trail, names: list[str], weights: Array) -> Array:
+def _weighted(stretches: Stretches, names: list[str], weights: Array) -> Array:
     """The gold, predicted and right spans of each label, each counting as the weight of its first position."""
     rows = {name: row for row, name in enumerate(names)}
     totals = np.zeros((3, len(names)))
-    for gold, pred, labels, *_ in trail:
+    for gold, pred, labels, *_ in stretches:
         row = np.array([rows.get(label, -1) for label in labels], np.intp)
         for total, spans in zip(totals, (gold.spans, pred.spans, gold.spans[gold.credit.earned > 0]), strict=True):
             total += np.bincount(row[spans.label], weights[spans.start], len(names))

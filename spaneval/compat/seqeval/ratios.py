@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from spaneval.compat.seqeval.counting import LabelCounts
-from spaneval.core.arrays import Array
-from spaneval.core.errors import InputError, quoted
+from spaneval.model.arrays import Array
+from spaneval.model.errors import InputError, quoted
 
 ZeroDivision: TypeAlias = Literal["warn"] | float
 AVERAGES = ("micro", "macro", "weighted")

@@ -5,11 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from spaneval.compat.seqeval.tags import detect_scheme, one_side, prefixes, scheme_name, spans_in
-from spaneval.readers.objects import as_sentences, sentence_offsets
+from spaneval.read.objects.sequences import as_sentences, sentence_offsets
 
 
 class Token:
-    """The base of the schemes. Their rules are in `spaneval.core.schemes`."""
+    """The base of the schemes. Their rules are in `spaneval.model.schemes`."""
 
 
 class IOB1(Token):

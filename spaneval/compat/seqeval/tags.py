@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from spaneval.align.feed import Feed
-from spaneval.core.arrays import where
-from spaneval.core.block import GOLD, Block, Origin, Source
-from spaneval.core.decode import decode
-from spaneval.core.errors import InputError, quoted
-from spaneval.core.labels import Labels
-from spaneval.core.meanings import not_a_tag
-from spaneval.core.schemes import ILL_FORMED, OUTSIDE, parse_tag
-from spaneval.core.settings import DISCARD_BOTH, Settings
-from spaneval.core.tags import TagTable
-from spaneval.readers.numbering import number_items
-from spaneval.readers.objects import sentence_offsets
+from spaneval.model.arrays import where
+from spaneval.model.block import GOLD, Block, Memory, Source
+from spaneval.model.decode import decode
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.labels import Labels
+from spaneval.model.meanings import not_a_tag
+from spaneval.model.schemes import ILL_FORMED, OUTSIDE, parse_tag
+from spaneval.model.settings import DISCARD_BOTH, Settings
+from spaneval.model.tags import TagTable
+from spaneval.read.objects.numbering import number_items
+from spaneval.read.objects.sequences import sentence_offsets
 
 NAMELESS = "_"  # the label of a bare B or I
 
@@ -65,7 +65,7 @@ def check_tags(source: Source, scheme: str | None, suffix: bool) -> None:
     problems = {number: found for number, tag in enumerate(source.names) if (found := _problem(tag, scheme, suffix))}
     if problems and (faulty := problems.keys() & _used(source)):
         number = min(faulty)
-        block = next(block for block in Feed(source).alone() if block.tags is not None and number in block.tags)
+        block = next(block for block in Feed(source).blocks() if block.tags is not None and number in block.tags)
         raise InputError(problems[number], block.place(int(np.argmax(block.tags == number))))
 
 
@@ -73,7 +73,7 @@ def one_side(sentences: Sequence[Sequence[str]]) -> tuple[Source, Block]:
     """Tags with no other side, and their only block."""
     offsets = sentence_offsets(sentences)
     tags, names = number_items(sentences, int(offsets[-1]))
-    block = Block(Origin("tags"), len(tags), offsets[:-1], tags=tags)
+    block = Block(Memory("tags"), len(tags), offsets[:-1], tags=tags)
     return Source(block.origin, "tags", iter([block]), names), block
 
 

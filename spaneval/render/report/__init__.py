@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
-from spaneval.analysis.significance import Significance
+from spaneval.explain.comparison import Comparison
 from spaneval.render.comparison import method, verdicts, with_short_names
 from spaneval.render.document import Ratio, numeric_columns, shown
 from spaneval.render.report.browser import browser_data
@@ -18,7 +18,7 @@ __all__ = ["LISTED", "Scored", "report_page"]
 LISTED = 200_000  # errors of all systems together, unless another number is asked for
 
 
-def report_page(systems: Sequence[Scored], compared: Significance, top: int | None) -> Iterator[str]:
+def report_page(systems: Sequence[Scored], compared: Comparison, top: int | None) -> Iterator[str]:
     """The page, piece by piece. `top` is how many errors of each system it lists."""
     import jinja2
 
@@ -50,7 +50,7 @@ def report_page(systems: Sequence[Scored], compared: Significance, top: int | No
         labels_by_system=labels_by_system(compared),
         most_labels=MOST_LABELS,
         systems=[system_section(*pair, listed) for pair in zip(systems, compared.systems, strict=True)],
-        errors=browser_data([system.diagnosis for system in systems], listed),
+        errors=browser_data([system.errors for system in systems], listed),
         style=file("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

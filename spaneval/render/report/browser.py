@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from spaneval.analysis.errors import Diagnosis
-from spaneval.analysis.listing import Context, Error, Span
+from spaneval.explain.errors import Errors
+from spaneval.explain.listing import Context, Error, Span
 from spaneval.render.errors import named
 
 
-def browser_data(diagnoses: Sequence[Diagnosis | None], listed: int) -> dict[str, Any]:
+def browser_data(by_system: Sequence[Errors | None], listed: int) -> dict[str, Any]:
     """An error is `[kind, sentence, gold, pred]`.
 
     A side is null or `[context, file, line, spans]`, and a span is `[text, label, start, end, score?]`, with its
@@ -31,5 +31,5 @@ def browser_data(diagnoses: Sequence[Diagnosis | None], listed: int) -> dict[str
     def row(error: Error) -> list[Any]:
         return [number[error.kind], error.sentence, *map(side, (error.gold, error.pred), error.contexts)]
 
-    systems = [list(map(row, diagnosis.errors(listed))) if diagnosis else [] for diagnosis in diagnoses]
+    systems = [[] if errors is None else list(map(row, errors.first(listed))) for errors in by_system]
     return {"systems": systems, "strings": list(number)}

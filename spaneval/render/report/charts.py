@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from spaneval.analysis.breakdown import Confusion
-from spaneval.analysis.significance import Significance
-from spaneval.analysis.sweep import Sweep
-from spaneval.core.arrays import changes
+from spaneval.explain.breakdown import Confusion
+from spaneval.explain.comparison import Comparison
+from spaneval.explain.sweep import Sweep
+from spaneval.model.arrays import changes
 
 MOST_IN_HEAT_MAP = 24  # labels
 _MOST_IN_HALF_A_PAGE = 8
@@ -36,7 +36,7 @@ class HeatMap(NamedTuple):
         return self.labels > _MOST_IN_HALF_A_PAGE
 
 
-def forest(compared: Significance) -> Forest:
+def forest(compared: Comparison) -> Forest:
     """The systems' intervals on one scale, which is no wider than they need."""
     points = [[100 * value for value in (*system.ci, system.overall.f1)] for system in compared.systems]
     low, high = min(map(min, points)), max(map(max, points))

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from spaneval.analysis.curves import Curves
-from spaneval.analysis.errors import Diagnosis
-from spaneval.analysis.grouping import KINDS
-from spaneval.analysis.significance import Significance, System
-from spaneval.core.counts import Counts
-from spaneval.core.settings import MATCHES
-from spaneval.core.summary import Summary
+from spaneval.explain.comparison import Comparison, System
+from spaneval.explain.curve import Curve
+from spaneval.explain.errors import Errors
+from spaneval.explain.grouping import KINDS
+from spaneval.explain.result import Result
+from spaneval.model.counts import Counts
+from spaneval.model.settings import MATCHES
 from spaneval.render.document import Cell, Ratio, Table
 from spaneval.render.errors import FREQUENT, cut_short, recall_table
 from spaneval.render.report.charts import curve_path, heat_map
-from spaneval.render.scores import label_table, readings
+from spaneval.render.scores import label_table, pairing, readings
 
 MOST_LABELS = 500  # rows of a table
 _CREDIT = {
@@ -32,47 +32,48 @@ _SEMEVAL_CREDIT = {
 
 
 class Scored(NamedTuple):
-    diagnosis: Diagnosis | None  # None under --match coverage
-    curves: Curves | None  # where the predictions have scores
+    errors: Errors | None  # None under --match coverage
+    curve: Curve | None  # where the predictions have scores
 
 
 def system_section(scored: Scored, system: System, listed: int) -> dict[str, Any]:
-    diagnosis, curves = scored
-    summary = system.summary
-    others = summary.tally.others
+    errors, curve = scored
+    result = system.result
+    others = result.tally.others
     matches = {mode: others[f"match {mode}"] for mode in MATCHES if f"match {mode}" in others}
     return {
         "name": system.name,
         "ci": system.ci,
-        "summary": summary,
-        "readings": readings(summary),
-        "scores": _scores(summary),
+        "result": result,
+        "readings": readings(result),
+        "pairing": pairing(result),
+        "scores": _scores(result),
         "matches": _modes(matches, _CREDIT),
-        "semeval": _modes(summary.semeval or {}, _SEMEVAL_CREDIT),
-        "recall": recall_table(summary, diagnosis.lengths if diagnosis else ()),
-        "curve": curves,
-        "curve_path": curve_path(curves.overall) if curves else None,
-        "errors": _errors(diagnosis, listed) if diagnosis else None,
+        "semeval": _modes(result.semeval or {}, _SEMEVAL_CREDIT),
+        "recall": recall_table(result, errors.lengths if errors is not None else ()),
+        "curve": curve,
+        "curve_path": curve_path(curve.overall) if curve else None,
+        "errors": _errors(errors, listed) if errors is not None else None,
     }
 
 
-def _errors(diagnosis: Diagnosis, listed: int) -> dict[str, Any]:
-    labels = len(diagnosis.names)
+def _errors(errors: Errors, listed: int) -> dict[str, Any]:
+    labels = len(errors.labels)
     return {
-        "total": diagnosis.total,
-        "kinds": [(kind, KINDS[kind], count) for kind, count in diagnosis.kinds.items() if count],
-        "heat_map": heat_map(diagnosis.confusion, labels) if labels > 1 else None,
-        "frequent": diagnosis.frequent(FREQUENT),
-        "cut_short": cut_short(listed, diagnosis.total) if listed < diagnosis.total else "",
+        "total": errors.total,
+        "kinds": [(kind, KINDS[kind], count) for kind, count in errors.kinds.items() if count],
+        "heat_map": heat_map(errors.matrix, labels) if labels > 1 else None,
+        "frequent": errors.most_frequent(FREQUENT),
+        "cut_short": cut_short(listed, errors.total) if listed < errors.total else "",
     }
 
 
-def labels_by_system(compared: Significance) -> Table:
+def labels_by_system(compared: Comparison) -> Table:
     """Each label's F1, with a column a system."""
-    summaries = [system.summary for system in compared.systems]
-    in_gold = {name: counts.gold for name, counts in summaries[0].labels.items() if counts.gold}
+    results = [system.result for system in compared.systems]
+    in_gold = {name: counts.gold for name, counts in results[0].labels.items() if counts.gold}
     rows: list[list[Cell]] = [
-        [name, in_gold[name], *(Ratio(summary.labels.get(name, Counts()).f1) for summary in summaries)]
+        [name, in_gold[name], *(Ratio(result.labels.get(name, Counts()).f1) for result in results)]
         for name in _commonest(in_gold)
     ]
     return Table(["Label", "Gold", *(system.name for system in compared.systems)], rows)
@@ -82,12 +83,12 @@ def _commonest(counts: Mapping[str, float]) -> list[str]:
     return sorted(counts, key=lambda name: -counts[name])[:MOST_LABELS]
 
 
-def _scores(summary: Summary) -> Table:
-    table = label_table(summary)
+def _scores(result: Result) -> Table:
+    table = label_table(result)
     if not table.rows:
         return table
-    by_name = dict(zip(summary.labels, table.rows, strict=True))
-    commonest = _commonest({name: counts.gold for name, counts in summary.labels.items()})
+    by_name = dict(zip(result.labels, table.rows, strict=True))
+    commonest = _commonest({name: counts.gold for name, counts in result.labels.items()})
     return replace(table, rows=[by_name[name] for name in commonest])
 
 

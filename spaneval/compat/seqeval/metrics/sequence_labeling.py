@@ -19,11 +19,11 @@ from spaneval.compat.seqeval.counting import count
 from spaneval.compat.seqeval.ratios import ALL_RATIOS, Scores, ZeroDivision, scores
 from spaneval.compat.seqeval.report import report_rows, report_text
 from spaneval.compat.seqeval.tags import spans_in
-from spaneval.core.block import SIDES
-from spaneval.core.counts import ratio
-from spaneval.core.schemes import OUTSIDE
-from spaneval.readers.objects import as_sentences, sentence_offsets
-from spaneval.readers.tag_lists import check_lengths
+from spaneval.model.block import SIDES
+from spaneval.model.counts import ratio
+from spaneval.model.schemes import OUTSIDE
+from spaneval.read.objects.sequences import as_sentences, sentence_offsets
+from spaneval.read.objects.tag_lists import check_lengths
 
 
 def precision_score(

@@ -1,0 +1,177 @@
+"""The keys by which records pair: a field of ids on each side, or the records' own text."""
+
+import sys
+from collections.abc import Callable
+from itertools import groupby, product
+from typing import Any, NamedTuple
+
+from spaneval.align.cursor import Cursor
+from spaneval.model.arrays import Array, where
+from spaneval.model.block import GOLD, PRED, Pairing
+from spaneval.model.classes import without_point_zero
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.folding import folded, likeness
+from spaneval.model.settings import Settings
+from spaneval.model.text import squeezed
+from spaneval.read.names import plain
+from spaneval.read.records import Records
+
+_ALIKE = 0.5  # the likeness of two versions of one text
+_HEAD = 500  # records of gold, at least, by which the keys are chosen
+_PROBES = 50  # records whose texts are compared
+
+
+class Keys(NamedTuple):
+    """Each of `fields` is a field of gold's and the prediction's that stands opposite it. With none, the text is."""
+
+    fields: tuple[tuple[str, str], ...] = ()
+    spelling: Callable[[str], str] = squeezed  # of the text
+
+    @property
+    def pairing(self) -> Pairing:
+        gold, pred = (" and ".join(pair[side] for pair in self.fields) for side in (GOLD, PRED))
+        return Pairing("id", (gold, pred)) if self.fields else Pairing("text")
+
+    def of(self, records: Records, side: int) -> list[str | None]:
+        """Each record's key; None if it has none."""
+        if not self.fields:
+            return [None if text is None else self.spelling(text) for text in records.wordings()]
+        first, *others = (spelled(records.keys[pair[side]]) for pair in self.fields)
+        return ["/".join(map(str, parts)) for parts in zip(first, *others, strict=True)] if others else first
+
+    def in_step(self, gold: Records, pred: Records) -> int:
+        """How many records, from the first, have the same key on both sides."""
+        size = min(len(gold), len(pred))
+        if self.fields and all(
+            _surely_equal(gold.keys[one][:size], pred.keys[other][:size]) for one, other in self.fields
+        ):
+            return size
+        pairs = zip(self.of(gold, GOLD), self.of(pred, PRED), strict=False)
+        return next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), size)
+
+
+def _surely_equal(ours: Array, theirs: Array) -> bool:
+    return ours.dtype.kind == theirs.dtype.kind and not len(where(ours != theirs))
+
+
+def spelled(values: Array) -> list[str | None]:
+    """Ids as text, so that `1`, `"1"` and `1.0` are one."""
+    items = values.tolist()
+    return list(map(str, items)) if set(map(type, items)) == {int} else list(map(_spelled, items))
+
+
+def _spelled(value: Any) -> str | None:
+    if value is None:
+        return None
+    text = (value.decode() if isinstance(value, bytes) else str(value)).strip()
+    return (without_point_zero(text) if "." in text else text) or None
+
+
+def is_same_record(one: str | None, other: str | None) -> bool:
+    """Whether two texts are versions of each other: alike, and about as long."""
+    shorter, longer = sorted((folded(one or ""), folded(other or "")), key=len)
+    return shorter == longer or (len(shorter) >= 0.7 * len(longer) and likeness(shorter, longer) >= _ALIKE)
+
+
+def choose_keys(gold: Cursor, pred: Cursor, settings: Settings) -> Keys | None:
+    """None if the records pair in order."""
+    if settings.id[GOLD] == "order":
+        return None
+    if settings.id[GOLD] == "text":
+        return _text_keys(gold, pred)
+    ids = [[key.name for key in side.source.keys if key.kind == "id"] for side in (gold, pred)]
+    if settings.id != ("auto", "auto"):
+        for side, own in zip((gold, pred), ids, strict=True):
+            if not own:
+                raise InputError("these records have no id for --id to pair them by", side.source.origin.name)
+        if len(ids[GOLD]) == len(ids[PRED]) == 1:
+            return Keys(((ids[GOLD][0], ids[PRED][0]),))
+    return _agreeing_ids(gold, pred, sorted(product(*ids), key=_rank)) if all(ids) else None
+
+
+def _text_keys(gold: Cursor, pred: Cursor) -> Keys:
+    """Letter case and Unicode form count, unless the prediction has changed them."""
+    for side in (gold, pred):
+        if not side.has_texts and not side.has_tokens:
+            raise InputError(
+                "records pair by their text, and these have none; choose another --id", side.source.origin.name
+            )
+    head, predicted = gold.peek(_HEAD), pred.peek(sys.maxsize)
+    choices = Keys(), Keys(spelling=folded)
+    return max(choices, key=lambda keys: len(set(keys.of(head, GOLD)).intersection(keys.of(predicted, PRED))))
+
+
+def _rank(fields: tuple[str, ...]) -> int:
+    """`id` on both sides comes first, then any other name that both have, then `id` on one."""
+    gold, pred = map(plain, fields)
+    return (gold != pred) * 2 + ("id" not in (gold, pred))
+
+
+def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, ...]]) -> Keys | None:
+    """The id fields whose values are each other's, and under which the texts agree.
+
+    If there are none, the records pair in order where their texts agree in order. Otherwise the likeliest fields
+    are taken, and pairing by them refuses the first id that has no partner.
+    """
+    head = gold.peek(_HEAD)
+    opposite = pred.peek(len(head))
+    candidates = _identifying([(one, other) for one, other in pairs], head, opposite)
+    if not candidates:
+        return None
+    likeliest = [keys for keys in candidates if _rank(keys.fields[0]) == _rank(candidates[0].fields[0])]
+    if all(keys.in_step(head, opposite) == min(len(head), len(opposite)) for keys in likeliest):
+        return likeliest[0]
+    worded = gold.has_words and pred.has_words
+    in_order = worded and likeness(_start(head), _start(opposite)) >= _ALIKE
+    if not in_order or any(_partners(keys, head, opposite, worded) for keys in candidates):
+        opposite = pred.peek(sys.maxsize)
+    found = [(keys, partners) for keys in candidates if (partners := _partners(keys, head, opposite, worded))]
+    if not found:
+        lone_pair = len(head) == len(opposite) == 1 and _rank(likeliest[0].fields[0]) > 1
+        return None if in_order or lone_pair else likeliest[0]
+    (best, partners), *others = found
+    for keys, own in others:
+        if _rank(keys.fields[0]) == _rank(best.fields[0]) and own != partners:
+            one, other = (",".join(dict.fromkeys(choice.fields[0])) for choice in (best, keys))
+            raise InputError(
+                f"these records pair in one way by {quoted(one)} and in another by {quoted(other)}. "
+                f"Say which, as in `--id {one}`",
+                pred.source.origin.name,
+            )
+    return best
+
+
+def _identifying(pairs: list[tuple[str, str]], gold: Records, pred: Records) -> list[Keys]:
+    """Keys that tell records apart, or mark runs of them. An id that repeats is joined to the other shared ones."""
+    shared = [pair for pair in pairs if plain(pair[GOLD]) == plain(pair[PRED])]
+    found: dict[frozenset[tuple[str, str]], Keys] = {}
+    for pair in pairs:
+        keys = Keys((pair,))
+        if len(set(keys.of(gold, GOLD))) < len(gold) and pair in shared:
+            keys = Keys(tuple(shared))
+        if not _rank(pair) or all(_tell_apart(keys.of(records, side)) for side, records in enumerate((gold, pred))):
+            found.setdefault(frozenset(keys.fields), keys)
+    return list(found.values())
+
+
+def _tell_apart(keys: list[str | None]) -> bool:
+    distinct = len(set(keys))
+    return len(keys) == 1 or (distinct > 1 and (2 * distinct > len(keys) or distinct == sum(1 for _ in groupby(keys))))
+
+
+def _start(records: Records) -> str:
+    return " ".join(filter(None, records[:_PROBES].wordings()))
+
+
+def _partners(keys: Keys, gold: Records, pred: Records, worded: bool) -> dict[int, int]:
+    """For gold's first record with each key, the prediction's; nothing if the keys or the texts under them disagree."""
+    ours, theirs = (
+        dict(zip(reversed(keys.of(records, side)), reversed(range(len(records))), strict=True))
+        for side, records in enumerate((gold, pred))
+    )
+    partners = {at: theirs[key] for key, at in ours.items() if key is not None and key in theirs}
+    if 2 * len(partners) < min(len(ours), len(theirs)):
+        return {}
+    probes = list(partners.items())[-_PROBES:] if worded else []
+    agreeing = sum(is_same_record(*gold[at : at + 1].wordings(), *pred[to : to + 1].wordings()) for at, to in probes)
+    return partners if 2 * agreeing >= len(probes) else {}

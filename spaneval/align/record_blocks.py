@@ -1,0 +1,251 @@
+"""Records to the aligner's blocks. A record that has no text, or no tokens, takes those of the record opposite."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from spaneval.align.cursor import Cursor
+from spaneval.model.arrays import EMPTY, Ints, distinct, filled_entries, offsets_of, where
+from spaneval.model.block import Block
+from spaneval.model.errors import Fault, InputError, quoted
+from spaneval.model.spans import Spans
+from spaneval.model.text import Text
+from spaneval.read.notations.tags import check_one_each
+from spaneval.read.records import UNPLACED, Notation, Records, StatedSpans
+
+# The spans of a record that only one side has, with no text, are laid on this, up to a length.
+_FILLER, _MOST_FILLER = "\ufffd", 1_000_000
+_MOST_SEARCHED = 1 << 16  # records, for the first that has a span
+
+
+class _Part(NamedTuple):
+    cursor: Cursor
+    records: Records
+
+
+class BlockMaker:
+    def __init__(self, cursors: Sequence[Cursor]) -> None:
+        self._cursors = cursors
+        self._has_text = any(cursor.has_texts or cursor.has_tokens for cursor in cursors)
+        for own, other in zip(cursors, cursors[::-1], strict=True):
+            _check_comparable(own, other)
+        self._only_strings = not self._has_text and all(map(_states_no_offsets, cursors)) and len(cursors) > 1
+
+    def of_pair(self, gold: Records, pred: Records) -> list[Block]:
+        parts = [_Part(*part) for part in zip(self._cursors, (gold, pred), strict=True)]
+        if all(part.cursor.source.notation is Notation.CHARACTERS for part in parts):
+            return self._by_character(parts, [pred, gold])
+        return [self._block(parts[0], pred), self._block(parts[1], gold)]
+
+    def of_side(self, cursor: Cursor) -> Callable[[Records], Block]:
+        return lambda records: self._block(_Part(cursor, records), records)
+
+    def _block(self, part: _Part, opposite: Records) -> Block:
+        source, block = part.cursor.source, part.records.block
+        if source.notation is Notation.CHARACTERS:
+            return self._by_character([part], [opposite])[0]
+        if source.notation is Notation.TOKENS:
+            return _by_token(part, block or opposite.block)
+        assert block is not None
+        if block.text is None and opposite.block is not None and opposite.block.text is not None:
+            try:
+                check_one_each(_bounds(block), _bounds(opposite.block), "tag")
+            except Fault as fault:
+                raise InputError(fault.problem, part.records.place(fault.index)) from None
+        return block if source.unit == "sentence" else replace(block, sentences=distinct(_bounds(block))[:-1])
+
+    def _by_character(self, parts: list[_Part], opposites: list[Records]) -> list[Block]:
+        from spaneval.read.notations.offsets import RunningText
+        from spaneval.read.notations.strings import on_own_lines, with_strings_placed
+
+        if self._only_strings:
+            for part in parts:
+                _refuse_spans(
+                    part.records, False, "has offsets, but neither side has a text, and the others are strings"
+                )
+            running, sides = on_own_lines([part.records for part in parts])
+            return _on_running_text(parts, sides, running.codes, running.bounds, running.newlines)
+        if not self._has_text:
+            return _as_numbers(parts)
+        texts = [_texts(part.records, opposite) for part, opposite in zip(parts, opposites, strict=True)]
+        if texts[0] != texts[-1]:
+            return [
+                block
+                for part, other in zip(parts, opposites, strict=True)
+                for block in self._by_character([part], [other])
+            ]
+        running, sides = RunningText(texts[0]), []  # one text for both sides spares the aligner its work
+        for (cursor, records), opposite in zip(parts, opposites, strict=True):
+            assert cursor.source.placer is not None
+            spans = cursor.source.placer.in_text(_without_unchecked_strings(records, opposite), running)
+            sides.append(with_strings_placed(records, spans, running, cursor.side))
+        by_line = any(part.cursor.source.unit == "document" for part in parts)
+        return _on_running_text(parts, sides, running.codes, running.bounds, running.newlines if by_line else EMPTY)
+
+
+def _check_comparable(own: Cursor, other: Cursor) -> None:
+    """With no text on either side, offsets can be set only against their like."""
+    notation, origin = own.source.notation, own.source.origin
+    if notation is Notation.TOKENS and not (own.has_tokens or other.has_tokens):
+        raise InputError("these spans are given by token, and neither side has tokens; add them", origin.name)
+    if notation is Notation.CHARACTERS and not any(cursor.has_texts or cursor.has_tokens for cursor in (own, other)):
+        if other.source.notation is not notation:
+            raise InputError("these spans need a text, which neither side has; add it", origin.name)
+        if own.source.placer and other.source.placer and own.source.placer.convention != other.source.placer.convention:
+            raise InputError("offsets in different units need the text, which neither side has", origin.name)
+
+
+def _states_no_offsets(cursor: Cursor) -> bool:
+    """Whether its first spans are strings. A side with no span at all could be either."""
+    size = 1
+    while stated := (records := cursor.peek(size)).stated if cursor.source.notation is Notation.CHARACTERS else None:
+        if len(stated.spans) or len(records) < size or size > _MOST_SEARCHED:
+            return bool((stated.spans.start[:1] == UNPLACED).all())
+        size = 2 * len(records)
+    return False
+
+
+def _bounds(block: Block) -> Ints:
+    return np.append(block.sentences, block.size)
+
+
+def _stated(records: Records) -> StatedSpans:
+    assert records.stated is not None
+    return records.stated
+
+
+def _refuse_spans(records: Records, strings: bool, problem: str) -> None:
+    """Refuse the first span that is given as a string or, if not `strings`, by offset."""
+    stated = _stated(records)
+    if len(found := where((stated.spans.start == UNPLACED) == strings)):
+        span = int(found[0])
+        named = f"the span {quoted(stated.surfaces[span])}" if strings and stated.surfaces is not None else "this span"
+        raise records.refusal_at_span(span, f"{named} {problem}")
+
+
+def _own_block(part: _Part, bounds: Ints, text: Text, spans: Spans) -> Block:
+    """`bounds` are the positions at which the records start, and then the size."""
+    records, sentences = part.records, distinct(bounds)[:-1]
+    lines = np.repeat(records.lines, bounds[1:] - bounds[:-1]) if records.origin.is_file else None
+    documents = sentences if part.cursor.source.unit == "document" else EMPTY
+    return Block(records.origin, int(bounds[-1]), sentences, text, None, spans, lines, documents=documents)
+
+
+def _on_running_text(parts: list[_Part], sides: list[Spans], codes: Ints, bounds: Ints, newlines: Ints) -> list[Block]:
+    """The text is cut wherever a record, a line or a span of either side starts or ends."""
+    edges = [bounds, newlines + 1]
+    for spans in sides:
+        edges += spans.start, spans.end, *(spans.fragment_edges(span) for span, _ in filled_entries(spans.holes))
+    cuts = distinct(np.sort(np.concatenate(edges)))
+    positions = np.empty(len(codes) + 1, np.intp)  # set, and read, only at the cuts
+    positions[cuts] = np.arange(len(cuts))
+    text, firsts = Text(codes, cuts[:-1], cuts[1:], running=True), positions.take(bounds)
+    blocks = [
+        _own_block(part, firsts, text, spans.moved(positions.take)) for part, spans in zip(parts, sides, strict=True)
+    ]
+    for (cursor, _), block in zip(parts, blocks, strict=True):
+        if cursor.source.unit == "document" and cursor.has_texts and block.lines is not None:
+            lines_before = newlines.searchsorted(text.starts)
+            block.lines += lines_before - np.repeat(lines_before[firsts[:-1]], np.diff(firsts))
+    return blocks
+
+
+def _as_numbers(parts: list[_Part]) -> list[Block]:
+    """With no text, a record is as wide as its spans reach on either side."""
+    widths = np.ones(len(parts[0].records), np.intp)
+    for _, records in parts:
+        stated = _stated(records)
+        if stated.surfaces is not None:
+            _refuse_spans(records, True, "is a string, and there is no text to find it in. Give either side the text")
+        np.maximum.at(widths, np.repeat(np.arange(len(records)), stated.counts()), stated.spans.end)
+    bounds, blocks = offsets_of(widths), []
+    for cursor, records in parts:
+        assert cursor.source.placer is not None
+        spans = cursor.source.placer.as_numbers(records, bounds)
+        if records.origin.is_file and spans.line is None:
+            spans.line = np.repeat(records.lines, _stated(records).counts())
+        documents = bounds[:-1] if cursor.source.unit == "document" else EMPTY
+        blocks.append(Block(records.origin, int(bounds[-1]), bounds[:-1], spans=spans, documents=documents))
+    return blocks
+
+
+def _by_token(part: _Part, tokens: Block | None) -> Block:
+    assert tokens is not None and tokens.text is not None and part.cursor.source.placer is not None
+    _refuse_spans(
+        part.records, True, "is a string, but the spans before it are given by token; give all of them one way"
+    )
+    spans = part.cursor.source.placer.in_tokens(part.records, tokens.text, _bounds(tokens))
+    return _own_block(part, _bounds(tokens), tokens.text, spans)
+
+
+def _texts(own: Records, other: Records) -> list[str]:
+    """Each record's own text, else the one opposite. Tokens will do to look strings up in, but not for offsets."""
+    texts = own.texts if own.texts is not None else other.texts
+    if texts is not None and None not in texts:
+        return texts  # type: ignore[return-value]
+    nothing: list[str | None] = [None] * len(own)
+    rows = zip(
+        own.texts or nothing,
+        other.texts or nothing,
+        own.wordings(),
+        other.wordings(),
+        _reach(own),
+        _reach(other),
+        strict=True,
+    )
+    found = []
+    for record, (text, opposite, tokens, other_tokens, reach, other_reach) in enumerate(rows):
+        text, tokens = opposite if text is None else text, tokens or other_tokens
+        if text is None and not tokens and not (own.lines[record] and other.lines[record]):  # one is a stand-in
+            text = _FILLER * min(max(reach, other_reach), _MOST_FILLER)
+        if text is None and reach != UNPLACED:
+            cause = "there are only tokens" if tokens else "neither side has one here"
+            problem = f"character offsets need a text with its spacing, and {cause}. Add each record's text"
+            raise InputError(problem, own.place(record))
+        found.append(tokens or "" if text is None else text)
+    return found
+
+
+def _reach(records: Records) -> list[int]:
+    """The furthest end of each record's offsets, or UNPLACED."""
+    reach = np.full(len(records), UNPLACED)
+    if records.stated is not None:
+        np.maximum.at(reach, np.repeat(np.arange(len(records)), records.stated.counts()), records.stated.spans.end)
+    return reach.tolist()  # type: ignore[no-any-return]
+
+
+def _without_unchecked_strings(own: Records, other: Records) -> Records:
+    """A record with no text and nothing opposite has only filler at its offsets."""
+    stated = _stated(own)
+    if stated.surfaces is None or other.lines.all():
+        return own
+    filler = (other.lines == 0) & np.array([text is None for text in own.texts or [None] * len(own)])
+    surfaces = np.where(np.repeat(filler, stated.counts()), np.array(None), stated.surfaces)
+    return own.with_stated(stated._replace(surfaces=surfaces))
+
+
+def stand_ins(own: Records, lone: Records) -> Records:
+    """For the other side's `lone` records, records like `own` with no spans."""
+    lines = np.zeros(len(lone), np.intp)
+    made = Records(own.origin, lines, keys={name: np.full(len(lone), None) for name in own.keys})
+    made.texts = None if own.texts is None else [None] * len(lone)
+    made.stated = own.stated and StatedSpans(np.zeros(len(lone) + 1, np.intp), Spans(EMPTY, EMPTY, EMPTY))
+    if own.block is None:
+        return made
+    if lone.block is not None:
+        text, bounds = lone.block.text, _bounds(lone.block)
+    else:
+        words = [(text or "").split() for text in lone.wordings()]
+        text, bounds = (
+            Text.of([word for own_words in words for word in own_words]),
+            offsets_of(np.array(list(map(len, words)))),
+        )
+    size = int(bounds[-1])
+    text = None if own.block.text is None else Text.of([_FILLER] * size) if text is None else text
+    made.block = Block(own.origin, size, bounds[:-1], text, absent=np.ones(size, bool))
+    for name in ("tags", "lines", "parts", "scores"):
+        if (column := getattr(own.block, name)) is not None:
+            setattr(made.block, name, np.zeros(size, column.dtype))
+    return made

@@ -1,0 +1,348 @@
+"""Which record of the prediction stands opposite which of gold: one step for every pair of formats and every task.
+
+    by key       ids or texts (see `keys`), in any order
+    in order     one for one, where a side lacks the text, or the tokens, to be aligned by
+    in step      sides that each have their text need no pairs, so their record breaks may differ
+
+Pairs come in gold's order. A record with nothing opposite it is refused or, under --allow-missing, gets a stand-in.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from spaneval.align.cursor import Cursor
+from spaneval.align.keys import Keys, choose_keys, is_same_record, spelled
+from spaneval.align.record_blocks import BlockMaker, stand_ins
+from spaneval.model.arrays import Bools, Ints, objects, where
+from spaneval.model.block import GOLD, PRED, Block, Pairing, Source
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.folding import folded
+from spaneval.model.remarks import Remarks
+from spaneval.model.settings import Settings
+from spaneval.read.batches import unzip
+from spaneval.read.names import plain
+from spaneval.read.records import Notation, Records, RecordSource, Status
+
+_Pairs = Iterator[tuple[Records, Records]]
+_ABSENT = -1
+_AS_THEY_ARE = "To score them as they are, add --allow-missing"
+_PROBES = 8  # records of a batch whose texts show that the sides are still in step
+
+
+class Paired(NamedTuple):
+    gold: Source
+    pred: Source
+    pairing: Callable[[], Pairing]  # ask once all is read: ids may turn out to number different records
+
+
+def pair(gold: RecordSource, pred: RecordSource, settings: Settings, one_file: bool = False) -> Paired:
+    cursors = Cursor(gold, GOLD), Cursor(pred, PRED)
+    maker, pairer = BlockMaker(cursors), _Pairer(*cursors, settings, one_file)
+    streams = unzip((maker.of_pair(*both) for both in pairer.pairs()), 2)
+    gold_source, pred_source = (
+        _source(cursor.source, chain(stream, map(maker.of_side(cursor), pairer.rest(cursor))), not one_file)
+        for cursor, stream in zip(cursors, streams, strict=True)
+    )
+    gold_source.remarks = pairer.remarks
+    return Paired(gold_source, pred_source, lambda: pairer.pairing)
+
+
+def unpaired(source: RecordSource, settings: Settings) -> Source:
+    """One side on its own. Its blocks have their records' ids."""
+    cursor = Cursor(source, GOLD)
+    make, pairer = BlockMaker([cursor]).of_side(cursor), _Pairer(cursor, cursor, settings, one_file=True)
+    names = [key.name for key in source.keys]
+    names = [name for name in names if plain(name) == "id"][:1] or names
+
+    def with_ids(records: Records) -> Block:
+        block, columns = make(records), [records.keys[name] for name in names]
+        if columns:
+            ids = (
+                columns[0]
+                if len(columns) == 1
+                else objects(Keys(tuple(zip(names, names, strict=True))).of(records, GOLD))
+            )
+            if records.block is not None and source.notation is not Notation.CHARACTERS:  # empty records were dropped
+                ids = ids[np.diff(records.block.sentences, append=records.block.size) > 0]
+            block.ids = ids
+        return block
+
+    single = _source(source, map(with_ids, pairer.rest(cursor)), has_other_file=False)
+    single.remarks = pairer.remarks
+    return single
+
+
+def _source(source: RecordSource, blocks: Iterator[Block], has_other_file: bool) -> Source:
+    form = source.form._replace(options=(*source.form.options, *["id"] * has_other_file))
+    return Source(source.origin, source.notation.kind, blocks, source.names, form, source.analyses)
+
+
+class _Pairer:
+    def __init__(self, gold: Cursor, pred: Cursor, settings: Settings, one_file: bool) -> None:
+        self.remarks = Remarks()
+        self._gold, self._pred, self._settings = gold, pred, settings
+        self._keys = None if one_file else choose_keys(gold, pred, settings)
+        self.pairing = Pairing("row") if one_file else self._keys.pairing if self._keys else Pairing("order")
+        self._worded = gold.has_words and pred.has_words
+        self._witnesses = [] if self._keys or settings.id[GOLD] == "order" else _witnesses(gold, pred, self._worded)
+        self._scored = 0  # of gold's records
+
+    def pairs(self) -> _Pairs:
+        """The records that pair one for one. Any that remain are left to the aligner: see `rest`."""
+        sources = self._gold.source, self._pred.source
+        if self._keys:
+            return self._by_key(self._keys)
+        for cursor in (self._gold, self._pred):
+            if cursor.source.sparse and self._settings.id[GOLD] != "order" and len(cursor.peek()) > 1:
+                raise InputError(
+                    "these spans name their documents by id, and the other side has no ids to pair them with; add them",
+                    cursor.source.origin.name,
+                )
+        units = {source.unit for source in sources}
+        record_by_record = "sentence" not in units and (len(units) == 1 or "item" not in units)
+        needs_pairs = bool(self._witnesses) or any(source.has_statuses for source in sources)
+        if self._worded and sources[GOLD].origin.is_file:
+            return self._in_step() if needs_pairs or (record_by_record and "item" not in units) else iter(())
+        borrows = any(
+            cursor.source.notation.kind == "spans" and not cursor.has_words for cursor in (self._gold, self._pred)
+        )
+        return self._in_order() if borrows or needs_pairs or record_by_record else iter(())
+
+    def rest(self, cursor: Cursor) -> Iterator[Records]:
+        """One side's records that got no partner, to be aligned as one running text."""
+        for records in cursor.rest():
+            yield self._without_left_out([records], [cursor])[0]
+        if cursor.side == GOLD and "unannotated" in self.remarks and not self._scored:
+            raise InputError(
+                "this has no annotations that are complete: its tool marks every record as not annotated, or as a "
+                "yes-or-no answer on one span. Export the annotated records",
+                cursor.source.origin.name,
+            )
+
+    # In order
+
+    def _in_order(self) -> _Pairs:
+        for gold in self._gold:
+            pred = self._pred.take(len(gold))
+            self._check_witnesses(gold, pred)
+            if len(pred) < len(gold):
+                lone = gold[len(pred) :]
+                self._note_missing(lone, self._gold, self._ends_before)
+                pred = Records.join([pred, stand_ins(pred, lone)])
+            yield self._settled(gold, pred)
+        yield from self._extra_predictions(iter(self._pred), self._ends_before)
+
+    def _ends_before(self, records: Records, record: int, own: Cursor, other: Cursor) -> str:
+        return (
+            f"{other.source.origin.name} ends before this record. These records pair in order, so both sides need the "
+            f"same number. {own.source.header_doubt or _AS_THEY_ARE}"
+        )
+
+    def _check_witnesses(self, gold: Records, pred: Records) -> None:
+        """Where the texts agree in order, only a value that stands elsewhere shows that the records do not."""
+        for fields in self._witnesses:
+            at = Keys((fields,)).in_step(gold, pred)
+            if at == min(len(gold), len(pred)):
+                continue
+            ours, theirs = spelled(gold.keys[fields[GOLD]]), spelled(pred.keys[fields[PRED]])
+            if not self._worded or (ours[at] in theirs and is_same_record(gold.wordings()[at], pred.wordings()[at])):
+                raise InputError(
+                    f"this record has {quoted(ours[at])} under {quoted(fields[GOLD])}, and the one opposite, at "
+                    f"{pred.place(at)}, has {quoted(theirs[at])}. To pair records by that field, add "
+                    f"`--id {','.join(dict.fromkeys(fields))}`; if they are in the same order, add `--id order`",
+                    gold.place(at),
+                )
+
+    # In step
+
+    def _in_step(self) -> _Pairs:
+        """While the records are the same, pairs are quicker, and show which stands opposite one that is left out."""
+        has_statuses = self._gold.source.has_statuses or self._pred.source.has_statuses
+        while len(gold := self._gold.peek()) and len(pred := self._pred.peek()):
+            if gold.status is None and pred.status is None:
+                size = min(len(gold), len(pred))
+                gold, pred = self._gold.take(size), self._pred.take(size)
+                self._check_witnesses(gold, pred)
+                self._scored += size
+                yield gold, pred
+                probes = np.arange(max(size - _PROBES, 0), size)
+                if not has_statuses and not any(map(is_same_record, gold[probes].wordings(), pred[probes].wordings())):
+                    return
+            else:
+                yield self._past_left_out(gold, pred)
+
+    def _past_left_out(self, gold: Records, pred: Records) -> tuple[Records, Records]:
+        """The other side may hold the text of a record that is left out, or may have dropped it already."""
+        gold_out, pred_out = _left_out(gold).tolist(), _left_out(pred).tolist()
+        gold_texts, pred_texts = gold.wordings(), pred.wordings()
+        in_gold, in_pred, gold_only, pred_only = [], [], [], []
+        ours = theirs = 0
+        while ours < len(gold) and theirs < len(pred):
+            either_out = gold_out[ours] or pred_out[theirs]
+            if not either_out or folded(gold_texts[ours] or "") == folded(pred_texts[theirs] or ""):
+                in_gold.append(ours)
+                in_pred.append(theirs)
+                ours, theirs = ours + 1, theirs + 1
+            elif gold_out[ours]:
+                gold_only.append(ours)
+                ours += 1
+            else:
+                pred_only.append(theirs)
+                theirs += 1
+        gold, pred = self._gold.take(ours), self._pred.take(theirs)
+        self._without_left_out([gold[np.array(gold_only, np.intp)]], [self._gold])
+        self._without_left_out([pred[np.array(pred_only, np.intp)]], [self._pred])
+        return self._settled(gold[np.array(in_gold, np.intp)], pred[np.array(in_pred, np.intp)])
+
+    # By key
+
+    def _by_key(self, keys: Keys) -> _Pairs:
+        """Files stream while their keys are in step. After that, the rest of the prediction is held."""
+        last: list[str | None] = []
+        while len(gold := self._gold.peek()) and (size := keys.in_step(gold, self._pred.peek())):
+            gold, pred = self._gold.take(size), self._pred.take(size)
+            last = [*gold[-1:].wordings(), *pred[-1:].wordings()] if self._worded else []
+            yield self._settled(gold, pred)
+        if not len(gold) and not len(self._pred.peek()):
+            return
+        if last and self._settings.id == ("auto", "auto") and not is_same_record(*last):
+            self.pairing = Pairing("order")  # each side numbers its own sentences, and they break them differently
+            return
+        yield from self._looked_up(keys, matched=bool(last) or self._scored > 0)
+
+    def _looked_up(self, keys: Keys, matched: bool) -> _Pairs:
+        pool = self._pred.take(sys.maxsize)
+        waiting = _Waiting(_required(keys, pool, PRED))
+
+        def no_partner(records: Records, record: int, own: Cursor, other: Cursor) -> str:
+            key = keys.of(records[record : record + 1], own.side)[0]
+            problem = f"{other.source.origin.name} has no record left with " + (
+                f"the id {quoted(key)}" if keys.fields else "this text"
+            )
+            for later in self._gold:
+                waiting.claim(_required(keys, later, GOLD))
+            if own.side == PRED or not keys.fields or not len(waiting.unclaimed()):
+                return f"{problem}. {_AS_THEY_ARE}"
+            some_match = "; if each side lacks some records, --allow-missing" * (matched or waiting.claimed > 0)
+            return f"{problem}, and has other ids. {self._other_pairings()}{some_match}"
+
+        for gold in self._gold:
+            found = waiting.claim(_required(keys, gold, GOLD))
+            absent = found == _ABSENT
+            pred = pool[found[~absent]]
+            if absent.any():
+                lone = gold[where(absent)]
+                self._note_missing(lone, self._gold, no_partner)
+                pred = Records.join([pred, stand_ins(pool, lone)])[absent.argsort(kind="stable").argsort()]
+            yield self._settled(gold, pred)
+        left = pool[waiting.unclaimed()]
+        if (
+            len(left)
+            and not matched
+            and not waiting.claimed
+            and not (self._gold.source.sparse or self._pred.source.sparse)
+        ):
+            raise InputError(f"no record here pairs with one of gold's. {self._other_pairings()}", left.place(0))
+        yield from self._extra_predictions(iter([left] if len(left) else []), no_partner)
+
+    def _other_pairings(self) -> str:
+        by_text = "; to pair them by their text, `--id text`" * (self._worded and self.pairing.by != "text")
+        return f"If the records are in the same order, add `--id order`{by_text}"
+
+    # Records with nothing opposite, and those that are left out
+
+    def _extra_predictions(
+        self, batches: Iterator[Records], problem: Callable[[Records, int, Cursor, Cursor], str]
+    ) -> _Pairs:
+        for pred in batches:
+            self._note_missing(pred, self._pred, problem)
+            yield self._settled(stand_ins(self._gold.peek(), pred), pred)
+
+    def _note_missing(self, lone: Records, own: Cursor, problem: Callable[[Records, int, Cursor, Cursor], str]) -> None:
+        other = self._pred if own is self._gold else self._gold
+        missed = where(lone.statuses() == Status.SCORED)
+        if other.source.sparse or not len(missed):
+            return
+        if not self._settings.allow_missing:
+            raise InputError(problem(lone, int(missed[0]), own, other), lone.place(int(missed[0])))
+        self._remark(Status.MISSING, lone, missed)
+
+    def _settled(self, gold: Records, pred: Records) -> tuple[Records, Records]:
+        gold, pred = self._without_left_out([gold, pred], [self._gold, self._pred])
+        return gold, pred
+
+    def _without_left_out(self, sides: list[Records], cursors: Sequence[Cursor]) -> list[Records]:
+        """Of records that stand opposite each other, both go if either is left out."""
+        if any(records.status is not None for records in sides):
+            kept = np.ones(len(sides[0]), bool)
+            for records in sides:
+                for status in (Status.REJECTED, Status.UNANNOTATED):
+                    self._remark(status, records, where(kept & (records.statuses() == status)))
+                kept &= ~_left_out(records)
+            sides = [records[where(kept)] for records in sides]
+            unanswered = where(sides[-1].statuses() == Status.MISSING)
+            if len(unanswered) and not self._settings.allow_missing:
+                problem = f"this task has no predictions, or no annotation to stand for them. {_AS_THEY_ARE}"
+                raise InputError(problem, sides[-1].place(int(unanswered[0])))
+            self._remark(Status.MISSING, sides[-1], unanswered)
+        self._scored += len(sides[0]) * (cursors[0].side == GOLD)
+        return sides
+
+    def _remark(self, status: Status, records: Records, chosen: Ints) -> None:
+        places = map(records.place, chosen) if records.origin.is_file else ()
+        self.remarks.add(status.name.lower(), len(chosen), places)
+
+
+def _left_out(records: Records) -> Bools:
+    return np.isin(records.statuses(), (Status.REJECTED, Status.UNANNOTATED))
+
+
+def _witnesses(gold: Cursor, pred: Cursor, worded: bool) -> list[tuple[str, str]]:
+    """The fields that must agree when records pair in order. Row numbers need not, if the texts do."""
+    return [
+        (ours.name, theirs.name)
+        for ours in gold.source.keys
+        for theirs in pred.source.keys
+        if (ours.kind == theirs.kind == "other" and ours.name.casefold() == theirs.name.casefold())
+        or (not worded and "other" not in (ours.kind, theirs.kind) and "row number" in (ours.kind, theirs.kind))
+    ]
+
+
+def _required(keys: Keys, records: Records, side: int) -> list[str | None]:
+    found = keys.of(records, side)
+    if None in found:
+        wanted = f"id under {quoted(keys.fields[0][side])}" if keys.fields else "text"
+        raise InputError(
+            f"this record has no {wanted}, by which the others pair; add it", records.place(found.index(None))
+        )
+    return found
+
+
+class _Waiting:
+    """The predicted records that wait for their turn, by key. Records with the same key pair in order."""
+
+    def __init__(self, keys: list[str | None]) -> None:
+        self.claimed = 0
+        self._next = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+        self._later: dict[str | None, list[int]] = defaultdict(list)  # the last first
+        for at in reversed(range(len(keys))) if len(self._next) < len(keys) else ():
+            if self._next[keys[at]] != at:
+                self._later[keys[at]].append(at)
+
+    def claim(self, keys: list[str | None]) -> Ints:
+        """The index of a record for each key, or `_ABSENT`."""
+        found = []
+        for key in keys:
+            found.append(self._next.pop(key, _ABSENT))
+            if later := self._later.get(key):
+                self._next[key] = later.pop()
+        self.claimed += len(found) - found.count(_ABSENT)
+        return np.array(found, np.intp)
+
+    def unclaimed(self) -> Ints:
+        return np.array(sorted(chain(self._next.values(), *self._later.values())), np.intp)

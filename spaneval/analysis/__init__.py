@@ -1,1 +1,0 @@
-"""What a score is derived into: errors, significance and curves."""

@@ -1,1 +1,0 @@
-"""What every stage shares: blocks, spans, schemes, settings and counts. Needs numpy only."""

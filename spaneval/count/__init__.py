@@ -1,1 +1,0 @@
-"""From aligned stretches to a tally."""

@@ -1,0 +1,1 @@
+"""What every stage shares: text, spans, blocks, tags, settings and errors. Needs numpy only."""

@@ -1,0 +1,58 @@
+"""The library's keyword options with their types, for editors and type checkers. `Settings` says what each does."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, Literal, TypeAlias, TypedDict
+
+Path: TypeAlias = str | PathLike[str]
+Vocabulary: TypeAlias = Iterable[str] | Path
+Label: TypeAlias = str | int
+# One value for both sides, or gold's and the prediction's as a pair or as "GOLD,PRED".
+Sided: TypeAlias = str | tuple[str, str] | list[str]
+SidedField: TypeAlias = Label | tuple[Label, Label] | list[Label]
+
+
+class _Common(TypedDict, total=False):
+    task: Literal["auto", "spans", "words", "labels"] | None
+    format: Sided | None
+    encoding: Sided | None
+    column: SidedField | None
+    token_column: SidedField | None
+    separator: Sided | None
+    offsets: Sided | None
+    ends: Sided | None
+    scheme: Sided | None
+    suffix: bool | None
+    repair: Literal["keep", "discard", "error"] | None
+    skip: Label | Iterable[Label] | None
+    only: Label | Iterable[Label] | None
+    ignore: Label | Iterable[Label] | None
+    label_map: Mapping[Any, Label] | Iterable[str] | None
+    exact_labels: bool | None
+    unlabeled: bool | None
+    id: SidedField | None
+    align: Literal["auto", "position"] | None
+    allow_missing: bool | None
+    pieces: Literal["first", "each"] | None
+    match: Literal["strict", "partial", "overlap", "coverage"] | None
+    span_text: Literal["auto", "same", "any"] | None
+    min_overlap: float | None
+    threshold: float | None
+    semeval: bool | None
+    beta: float | None
+
+
+class WordOptions(_Common, total=False):
+    """Those of `score_words`, which has `vocab` as a parameter."""
+
+    positive: Label | None
+
+
+class ClassOptions(_Common, total=False):
+    """Those of `score_labels`, which has `positive` as a parameter."""
+
+    vocab: Vocabulary | None
+
+
+class Options(WordOptions, ClassOptions, total=False):
+    """Every scoring option. None stands for the default."""

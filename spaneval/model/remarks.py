@@ -1,0 +1,34 @@
+"""Things met on the way that the user must hear of. `notes` puts them into words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+EXAMPLES = 3
+
+# Remarks that make no note of their own.
+CHANGED_HITS = "changed-hits"  # true positives whose text differs
+SEARCHED = "searched"  # spans that were given as strings, and placed by search
+OFFSETS = ("gold-offsets", "pred-offsets")  # by side: the unit and ends that stated strings proved, as two examples
+
+
+class Remark(NamedTuple):
+    times: int = 0
+    examples: tuple[str, ...] = ()
+
+
+class Remarks(dict[str, Remark]):
+    """By note code: how often, and the first few examples."""
+
+    def add(self, code: str, times: int, examples: Iterable[str] = ()) -> None:
+        """Examples are drawn only while there is room, so pass a generator."""
+        if times:
+            known = self.get(code, Remark())
+            wanted = islice(examples, EXAMPLES - len(known.examples))
+            self[code] = Remark(known.times + times, (*known.examples, *wanted))
+
+    def absorb(self, other: Remarks) -> None:
+        for code, remark in other.items():
+            self.add(code, *remark)

@@ -1,0 +1,288 @@
+"""Every scoring option, declared once for the library, the command line and the signature."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, Literal, NamedTuple
+
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.schemes import SCHEMES
+from spaneval.model.version import __version__
+
+FORMATS = ("conll", "conllu", "words", "tagged-words", "json", "brat", "pubtator", "inline", "table")
+MATCHES = ("strict", "partial", "overlap", "coverage")
+LIBRARY_ONLY = ""
+DISCARD_BOTH = "discard-both"  # a repair that only the seqeval stand-in asks for
+_ALIASES = {"bio": "iob2", "bioes": "iobes", "utf-16": "utf16"}
+_ALWAYS_SIGNED = ("match", "scheme", "repair")
+
+Sided = tuple[str, str]
+Syntax = Literal["value", "sided", "switch", "number", "count", "list", "map", "file"]
+
+
+class Option(NamedTuple):
+    """How a setting is given. A `sided` one takes one value, or gold's and the prediction's."""
+
+    syntax: Syntax
+    group: str
+    help: str
+    metavar: str = ""
+    choices: tuple[str, ...] = ()
+    flag: str = ""  # where it is not the setting's name
+
+
+def _option(default: Any, *option: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*option, **more)})
+
+
+_AUTO = ("auto", "auto")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checked options. Make them with `Settings.of`."""
+
+    task: str = _option("auto", "value", "Reading", "What to count.", choices=("auto", "spans", "words", "labels"))
+    format: Sided = _option(_AUTO, "sided", "Reading", "The files' format.", choices=("auto", *FORMATS))
+    encoding: Sided = _option(("utf-8", "utf-8"), "sided", "Reading", "Any Python codec. Never guessed.", "CODEC")
+    column: Sided = _option(
+        _AUTO, "sided", "Reading", "The field that is scored: a heading, a key, or a column's number.", "COLUMN"
+    )
+    token_column: Sided = _option(
+        _AUTO, "sided", "Reading", "The field with the tokens or the text, likewise.", "COLUMN"
+    )
+    separator: Sided = _option(_AUTO, "sided", "Reading", "The character between words, or 'space'.", "CHAR")
+    offsets: Sided = _option(
+        _AUTO, "sided", "Reading", "What offsets count.", choices=("auto", "chars", "utf16", "bytes")
+    )
+    ends: Sided = _option(
+        _AUTO, "sided", "Reading", "Whether a span's end is in it.", choices=("auto", "exclusive", "inclusive")
+    )
+    scheme: Sided = _option(_AUTO, "sided", "Tags", "The tag scheme.", choices=("auto", *SCHEMES))
+    suffix: bool = _option(False, "switch", "Tags", "Tags are written PER-B, not B-PER.")
+    repair: str = _option(
+        "keep", "value", "Tags", "What to do with ill-formed spans.", choices=("keep", "discard", "error")
+    )
+    skip: tuple[str, ...] = _option((), "list", "Tags", "Drop the positions where gold has this tag.", "TAG")
+    only: tuple[str, ...] = _option((), "list", "Labels", "Score only this label.", "LABEL")
+    ignore: tuple[str, ...] = _option((), "list", "Labels", "Leave this label out on both sides.", "LABEL")
+    label_map: tuple[tuple[str, str], ...] = _option(
+        (), "map", "Labels", "Rename a label on both sides, or map a whole tag to O.", "FROM=TO", flag="--map"
+    )
+    exact_labels: bool = _option(False, "switch", "Labels", "Letter case tells labels apart.")
+    unlabeled: bool = _option(False, "switch", "Labels", "Treat all labels as one.")
+    positive: str | None = _option(None, "value", "Labels", "The positive class of a labels task.", "LABEL")
+    id: Sided = _option(_AUTO, "sided", "Alignment", "How records pair: by a field, by 'text', or in 'order'.", "FIELD")
+    align: str = _option(
+        "auto", "value", "Alignment", "'position' ignores the tokens' text.", choices=("auto", "position")
+    )
+    allow_missing: bool = _option(False, "switch", "Alignment", "Score sentences that the other side lacks.")
+    pieces: str = _option(
+        "first", "value", "Alignment", "Which tags of ## word pieces count.", choices=("first", "each")
+    )
+    match: str = _option("strict", "value", "Matching", "What earns credit.", choices=MATCHES)
+    span_text: str = _option(
+        "auto", "value", "Matching", "Whether an exact match needs gold's text.", choices=("auto", "same", "any")
+    )
+    min_overlap: float | None = _option(
+        None, "number", "Matching", "The least intersection over union that is an overlap.", "RATIO"
+    )
+    threshold: float | None = _option(None, "number", "Matching", "Drop less confident predictions.", "SCORE")
+    semeval: bool = _option(False, "switch", "More scores", "Add SemEval 2013's four modes.")
+    beta: float | None = _option(None, "number", "More scores", "Add F-beta.", "BETA")
+    vocab: Any = _option(
+        None, "file", "More scores", "A word list or training data: adds recall on seen and unseen items.", "FILE"
+    )
+    k: int | None = _option(None, "count", LIBRARY_ONLY, "Score the first k items of a ranked list.", flag="k")
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Settings:
+        """Settings from keyword arguments. None stands for the default."""
+        if not options:
+            return _DEFAULTS
+        if unknown := options.keys() - OPTIONS.keys():
+            raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(OPTIONS)}")
+        given = {
+            name: _CHECKS[OPTIONS[name].syntax](name, value) for name, value in options.items() if value is not None
+        }
+        if not given:
+            return _DEFAULTS
+        settings = cls(**given)
+        settings._check_together()
+        return settings
+
+    @cached_property
+    def given(self) -> tuple[str, ...]:
+        """The names of the settings that are not at their defaults."""
+        return tuple(name for name in OPTIONS if _differs(getattr(self, name), getattr(_DEFAULTS, name)))
+
+    @property
+    def needs_lengths(self) -> bool:
+        return self.match == "coverage" or self.min_overlap is not None
+
+    def signature(self, task: str) -> str:
+        """Every setting that can change a number, as given, and the version."""
+        return f"task:{task}|{self._signed}|version:{__version__}"
+
+    @cached_property
+    def _signed(self) -> str:
+        names = dict.fromkeys(name for name in (*_ALWAYS_SIGNED, *self.given) if name != "task")
+        return "|".join(
+            f"{flag(name).lstrip('-')}:{_spelled(OPTIONS[name].syntax, getattr(self, name))}" for name in names
+        )
+
+    def _takes_away(self, label: str) -> bool:
+        renames = dict(self.label_map)
+        renamed = label in renames and label not in renames.values()
+        return renamed or label in self.ignore or (bool(self.only) and label not in self.only)
+
+    def _check_together(self) -> None:
+        if self.repair != "keep" and self.scheme[1] == "auto":
+            raise InputError(
+                f"--repair {self.repair} needs to know what is well formed: name the scheme, as with --scheme iob2"
+            )
+        if self.id[0] != self.id[1] and not {"text", "order"}.isdisjoint(self.id):
+            raise InputError("records pair by 'text' or in 'order' on both sides or on neither; give --id one value")
+        if self.min_overlap is not None:
+            if not 0 <= self.min_overlap <= 1:
+                raise InputError(f"--min-overlap is a ratio from 0 to 1, not {self.min_overlap:g}")
+            if self.match not in ("partial", "overlap") and not self.semeval:
+                raise InputError("--min-overlap needs --match partial, --match overlap or --semeval")
+        if self.beta is not None and self.beta <= 0:
+            raise InputError(f"--beta must be above 0, not {self.beta:g}")
+        if self.task == "labels" and self.threshold is not None and self.positive is None:
+            raise InputError("--threshold on labels needs --positive: the class that the scores are for")
+        if self.task == "labels" and self.threshold is not None and (self.only or self.ignore):
+            raise InputError("--threshold decides every item's class anew, so --only and --ignore do not apply")
+        if self.positive is not None and self._takes_away(self.positive):
+            raise InputError(f"--map, --only or --ignore takes away the positive class, {quoted(self.positive)}")
+        if both := set(self.only) & set(self.ignore):
+            raise InputError(f"{quoted(min(both))} is under both --only and --ignore; drop one of them")
+
+
+OPTIONS: dict[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(Settings)}
+_DEFAULTS = Settings()
+
+
+def flag(name: str) -> str:
+    """A setting's name on the command line, which messages use too."""
+    return OPTIONS[name].flag or "--" + name.replace("_", "-")
+
+
+def as_keyword(option_flag: str, value: str | None = None) -> str:
+    """A flag and its value as a Python call spells them."""
+    name = _name_of(option_flag)
+    syntax = OPTIONS[name].syntax if name in OPTIONS else "value"
+    if syntax == "switch":
+        return f"{name}=True"
+    if value is None:
+        return f"{name}="
+    if syntax == "map":
+        return '{}={{"{}": "{}"}}'.format(name, *value.partition("=")[::2])
+    return f'{name}="{value}"'
+
+
+def is_choice(option_flag: str, value: str) -> bool:
+    option = OPTIONS.get(_name_of(option_flag))
+    return option is not None and all(part in option.choices for part in value.split(","))
+
+
+def _name_of(option_flag: str) -> str:
+    renamed = (name for name, option in OPTIONS.items() if option.flag == option_flag)
+    return next(renamed, option_flag.removeprefix("--").replace("-", "_"))
+
+
+def _differs(value: object, default: object) -> bool:
+    return value is not None if default is None else value != default  # a vocabulary may be an array
+
+
+def _value(name: str, value: object) -> str:
+    text, choices = str(value), OPTIONS[name].choices
+    if not choices:
+        return text
+    choice = _ALIASES.get(text.lower(), text.lower())
+    if choice not in choices:
+        raise InputError(f"{flag(name)} cannot be {quoted(value)}; choose from {', '.join(choices)}")
+    return choice
+
+
+def _sided(name: str, value: object) -> Sided:
+    if isinstance(value, tuple | list):
+        values = list(value)
+    else:
+        values = [value] if value == "," else list(str(value).split(","))
+    if len(values) not in (1, 2) or "" in values:
+        raise InputError(f"{flag(name)} takes one value, or two as GOLD,PRED, not {quoted(value)}")
+    return _value(name, values[0]), _value(name, values[-1])
+
+
+def _switch(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} is True or False, not {quoted(value)}")
+    return bool(value)
+
+
+def _number(name: str, value: object) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{flag(name)} takes a number, not {quoted(value)}")
+    return float(value)
+
+
+def _count(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 1:
+        raise InputError(f"{flag(name)} takes a whole number from 1, not {quoted(value)}")
+    return int(value)
+
+
+def _list(name: str, values: object) -> tuple[str, ...]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return (str(values),)
+    return tuple(sorted(set(map(str, values))))
+
+
+def _map(name: str, value: object) -> tuple[tuple[str, str], ...]:
+    if isinstance(value, Mapping):
+        pairs = [(str(old), str(new)) for old, new in value.items()]
+    else:
+        pairs = [(old, new) for old, _, new in (pair.partition("=") for pair in _list(name, value))]
+    targets: dict[str, str] = {}
+    for old, new in pairs:
+        if not old or not new:
+            raise InputError(f"{flag(name)} takes FROM=TO, not {quoted(old or new)}")
+        if targets.setdefault(old, new) != new:
+            raise InputError(f"{flag(name)} sends {quoted(old)} to two labels; keep one")
+    return tuple(sorted(targets.items()))
+
+
+_CHECKS: dict[Syntax, Callable[[str, Any], Any]] = {
+    "value": _value,
+    "sided": _sided,
+    "switch": _switch,
+    "number": _number,
+    "count": _count,
+    "list": _list,
+    "map": _map,
+    "file": lambda name, value: value,  # the vocabulary reader turns it into a frozenset
+}
+
+
+def _spelled(syntax: Syntax, value: Any) -> str:
+    match syntax:
+        case "sided":
+            return ",".join(dict.fromkeys(value))
+        case "list":
+            return ",".join(value)
+        case "map":
+            return ",".join(map("=".join, value))
+        case "switch":
+            return "yes"
+        case "file":
+            digest = zlib.crc32("\n".join(sorted(value)).encode(errors="surrogatepass"))
+            return f"{len(value)}#{digest:08x}"
+        case _:
+            return str(value)

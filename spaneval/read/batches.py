@@ -1,0 +1,54 @@
+"""Streams of batches: split between the sides, gathered into larger ones, and kept from the garbage collector."""
+
+import gc
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from spaneval.read import stream
+
+_Item = TypeVar("_Item")
+
+
+def unzip(groups: Iterator[Sequence[_Item]], size: int) -> list[Iterator[_Item]]:
+    """A stream of tuples as a stream for each of their places. Unlike `tee`, it lets go of each item at once."""
+    queues: list[deque[_Item]] = [deque() for _ in range(size)]
+
+    def one_place(queue: deque[_Item]) -> Iterator[_Item]:
+        while True:
+            if not queue:
+                for waiting, item in zip(queues, next(groups, ()), strict=False):
+                    waiting.append(item)
+            if not queue:
+                return
+            yield queue.popleft()
+
+    return list(map(one_place, queues))
+
+
+def gathered(parts: Iterator[_Item], bulk: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    """In lists of about a chunk's size. Parsing is quickest a little at a time, and the later steps in bulk."""
+    batch, size = [], 0
+    for part in parts:
+        batch.append(part)
+        size += bulk(part)
+        if size >= stream.CHUNK_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def uncollected(batches: Iterator[_Item]) -> Iterator[_Item]:
+    """What is parsed has no cycles, yet its many lists would set the cycle collector searching the whole heap."""
+    while True:
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            batch = next(batches, None)
+        finally:
+            if collecting:
+                gc.enable()
+        if batch is None:
+            return
+        yield batch

@@ -1,0 +1,1 @@
+"""How input is cut into records and fields: delimited lines, workbooks, JSON and dicts."""

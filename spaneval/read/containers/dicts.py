@@ -1,0 +1,395 @@
+"""Records that are dicts, from JSON or from memory, read by their plan."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spaneval.model.arrays import Ints, objects, where
+from spaneval.model.block import PRED, Block, Form, Origin
+from spaneval.model.classes import class_name, label_key
+from spaneval.model.errors import Fault, InputError, listed, quoted, shown
+from spaneval.model.schemes import OUTSIDE, parse_tag, task_of_tags
+from spaneval.model.text import Text, squeezed
+from spaneval.read.batches import gathered, uncollected
+from spaneval.read.containers.cells import Cells, Names
+from spaneval.read.containers.record_fields import (
+    Holds,
+    Record,
+    RecordPlan,
+    characters_or_tokens,
+    column,
+    could_be_annotation,
+    counts_tokens,
+    is_filled,
+    plan_records,
+    record_keys,
+)
+from spaneval.read.formats.annotation_tools import STATUS_KEYS, statuses
+from spaneval.read.names import Role, meaning_of, names_a_spans_document, plain
+from spaneval.read.notations.markup import closed_names, without_markup
+from spaneval.read.notations.offsets import OffsetPlacer
+from spaneval.read.notations.span_keys import is_span
+from spaneval.read.notations.span_tables import as_spans
+from spaneval.read.notations.spans import SpanReader, confidences
+from spaneval.read.notations.tags import as_text, check_one_each, tokens_and_tags, tokens_for
+from spaneval.read.objects.numbering import Numbering, flattened
+from spaneval.read.objects.sequences import sentence_offsets
+from spaneval.read.records import Key, Notation, Records, RecordSource, shared_keys
+from spaneval.read.request import OFFSET_OPTIONS, Candidate, Request
+from spaneval.read.unread import Digest, UnreadFields, may_be_the_prediction
+
+SAMPLE_RECORDS = 1000
+_NONE = type(None)
+_NOT_ANNOTATION = (Role.TEXT, Role.TOKENS, Role.SCORE, Role.SENTENCE, Role.DOCUMENT, Role.ID, Role.OTHER)
+
+
+class Batch(NamedTuple):
+    dicts: list[Record]
+    lines: Ints
+
+
+def as_dicts(values: list[Any], lines: Ints, origin: Origin) -> Batch:
+    """A bare list is a record's spans or tags; a pair of a text and its spans is spaCy's training format."""
+    try:
+        return Batch(values if set(map(type, values)) <= {dict} else _each(_as_dict, values), lines)
+    except Fault as fault:
+        raise InputError(fault.problem, origin.place(int(lines[fault.index]))) from None
+
+
+def _as_dict(value: Any) -> Record:
+    match value:
+        case [str() as text, Mapping() as rest]:
+            return {"text": text, **rest}
+        case [str() as text, list() as spans]:
+            return {"text": text, "spans": spans}
+        case list() | tuple():
+            return {"spans": value}
+        case Mapping():
+            return dict(value)
+    raise ValueError(f"{shown(value)} is not a record, which is an object or a list of spans")
+
+
+def by_document(spans: list[Any], lines: Ints, request: Request, own_rows: bool = False) -> Batch | None:
+    """Spans that each name their document, as a record for each document; None if they are one document's.
+
+    A plain `id` is the span's own, unless it repeats or each span has a row of the file to itself (`own_rows`).
+    """
+    if not spans or not all(isinstance(span, Mapping) for span in spans) or not is_span(spans[0]):
+        return None
+    given = request.settings.id[request.sides[0]]
+    keys = [key for key in spans[0] if key == given or (given == "auto" and names_a_spans_document(key))]
+    if not keys and given == "auto" and (key := next((key for key in spans[0] if plain(key) == "id"), None)):
+        keys = [key] if own_rows or len({str(span.get(key)) for span in spans}) < len(spans) else []
+    documents: dict[str, Record] = {}
+    firsts = []
+    for row, span in enumerate(spans if keys else ()):
+        ids = {key: span.get(key) for key in keys}
+        if str(ids) not in documents:
+            documents[str(ids)] = ids | {"spans": []}
+            firsts.append(row)
+        documents[str(ids)]["spans"].append(span)
+    return Batch(list(documents.values()), lines[firsts]) if keys else None
+
+
+def _each(convert: Callable[..., Any], *columns: list[Any]) -> list[Any]:
+    converted = []
+    try:
+        for values in zip(*columns, strict=True):
+            converted.append(convert(*values))
+    except ValueError as error:
+        raise Fault(len(converted), str(error)) from None
+    return converted
+
+
+def _checked(values: list[Any], kinds: tuple[type, ...], key: Any, wanted: str) -> list[Any]:
+    if not all(issubclass(kind, kinds) for kind in set(map(type, values))):
+        at = next(at for at, value in enumerate(values) if not isinstance(value, kinds))
+        found = "nothing" if values[at] is None else shown(values[at])
+        raise Fault(at, f"expected {wanted} under {quoted(key)}, not {found}")
+    return values
+
+
+class DictReader:
+    """Reads one side. `request` is that of the whole input, which may hold both sides."""
+
+    def __init__(self, sample: list[Record], plan: RecordPlan, origin: Origin, request: Request, side: int) -> None:
+        self._sample, self._plan, self._origin, self._request, self._side = sample, plan, origin, request, side
+        self._key_fields = record_keys(sample, plan, request)
+        self._keys = {key for record in sample for key in record}
+        self._filled = _filled_keys(sample)
+        self._usual = {key for record in sample if record.get(plan.scored) is not None for key in record}
+        self._by_token = plan.by_token
+        self._markup = closed_names(map(str, column(sample, plan.scored))) if plan.holds is Holds.MARKUP else set()
+        ends = request.settings.ends[side]
+        self._gliner = (plan.tokens, plan.scored) == ("tokenized_text", "ner")  # whose ends are inclusive
+        inclusive = plan.holds is Holds.SPANS and (ends == "inclusive" or (self._gliner and ends == "auto"))
+        self._spans = SpanReader(origin, inclusive, bool(plan.by_token), request.scores)
+        self._tags, self._classes = Names(origin, self._tag_name), Numbering(class_name)
+        self._carried: dict[str, Any] = {}
+        self._unread: UnreadFields | None = None
+        if plan.holds is Holds.MARKUP and not self._markup:
+            self._refuse_other_strings()
+
+    @property
+    def names(self) -> list[str]:
+        if self._plan.holds in (Holds.SPANS, Holds.MARKUP):
+            return self._spans.numbering.names
+        return self._classes.names if self._plan.holds is Holds.CLASS else self._tags.names
+
+    def candidate(self, open_: Callable[[Candidate | None], list[RecordSource]]) -> Candidate:
+        plan = self._plan
+        values = list(filter(is_filled, column(self._sample[:100], plan.scored)))
+        tags = (str(tag) for own in values if isinstance(own, list | tuple) for tag in own)
+        task = "words" if plan.holds is Holds.WORDS else task_of_tags(tags) if plan.holds is Holds.TAGS else "spans"
+        texts = [] if plan.holds is Holds.MARKUP else column(self._sample[:100], plan.text)
+        classes = frozenset(map(str, values)) if plan.holds is Holds.CLASS else frozenset[str]()
+        text = " ".join(text for text in texts if isinstance(text, str))
+        return Candidate(task, text, open_, tuple(self._key_fields), True, plan.holds is Holds.CLASS, classes)
+
+    def source(self, batches: Iterator[Batch], form: Form, other: Candidate | None) -> RecordSource:
+        """`form` is the container's, to which the notation's part is added."""
+        plan, request = self._plan, self._request
+        own = list(self._key_fields)
+        keys: tuple[Key, ...] = tuple(key for key in own if key.kind == "id") if request.single else ()
+        keys = shared_keys(own, other.keys) if other else keys
+        self._carried = {key.name: self._key_fields[key].key for key in keys}
+        if not request.single and (request.settings.column[PRED] == "auto" or self._side != PRED):
+            self._unread = UnreadFields(self._rival_refusal)
+        by_offset = plan.holds is Holds.SPANS
+        notation = Notation.TOKENS if plan.by_token else Notation.CHARACTERS
+        if plan.holds not in (Holds.SPANS, Holds.MARKUP):
+            notation = Notation.WORDS if plan.holds is Holds.WORDS else Notation.TAGS
+        what = notation.value if by_offset else plan.holds.value
+        ends = ", with inclusive ends" * self._spans.inclusive
+        options = (*form.options, *OFFSET_OPTIONS[bool(plan.by_token) :] * by_offset)
+        description = f"{form.description}: {what} in {quoted(plan.group or plan.scored)}{ends}" * self._origin.is_file
+        placer = OffsetPlacer(request, self._side, self._gliner or not by_offset, None if by_offset else "chars")
+        return RecordSource(
+            self._origin,
+            notation,
+            uncollected(map(Records.join, gathered(self._batches(batches), Records.bulk))),
+            self.names,
+            form._replace(description=description, options=options, marked_up=plan.holds is Holds.MARKUP),
+            "item" if plan.holds is Holds.CLASS else "record",
+            keys,
+            placer,
+            unread=self._unread,
+            has_statuses=not STATUS_KEYS.isdisjoint(self._keys),
+        )
+
+    def _batches(self, batches: Iterator[Batch]) -> Iterator[Records]:
+        for dicts, lines in batches:
+            try:
+                yield self._read(dicts, lines)
+            except Fault as fault:
+                raise InputError(fault.problem, self._origin.place(int(lines[fault.index]))) from None
+
+    def _read(self, dicts: list[Record], lines: Ints) -> Records:
+        plan = self._plan
+        keys = set[Any]().union(*dicts)
+        self._keys |= keys
+        self._check_plan(dicts, keys)
+        status = statuses(dicts, self._keys, plan.scored, self._side)
+        values = self._values(dicts, status)
+        if plan.holds is Holds.SPANS:
+            records = self._with_spans(dicts, lines, values)
+        elif plan.holds is Holds.MARKUP:
+            strings = _checked(values, (str,), plan.scored, "text with inline tags")
+            texts, spans = without_markup(strings, self._markup)
+            records = self._spans.records(spans, lines)
+            records.texts = list(texts)
+        elif plan.holds is Holds.CLASS:
+            records = self._with_classes(dicts, lines, values)
+        else:
+            records = self._with_tags(dicts, lines, values, status)
+        records.status = status
+        records.keys = {name: objects(column(dicts, key)) for name, key in self._carried.items()}
+        if self._unread:
+            self._unread.add(partial(self._digests, dicts, keys))
+        return records
+
+    def _check_plan(self, dicts: list[Record], keys: set[Any]) -> None:
+        """The sample settles only what it has evidence for. New evidence must not make another plan."""
+        plan = self._plan
+        for key in keys - self._filled:
+            if len(filled := where(np.fromiter(map(is_filled, column(dicts, key)), bool))):
+                self._filled.add(key)
+                self._sample = [*self._sample, *(dicts[at] for at in filled[:100].tolist())]
+                try:
+                    again = plan_records(self._sample, self._request)[self._request.sides.index(self._side)]
+                except InputError as error:
+                    raise Fault(int(filled[0]), error.message) from None
+                if again.scored != plan.scored:
+                    raise Fault(
+                        int(filled[0]),
+                        f"this record has {quoted(key)}, which the first records lack, so they were read from "
+                        f"{quoted(plan.scored)}. Name the key, as in {self._advice(again.scored)}",
+                    )
+        if self._by_token is None:
+            self._by_token = counts_tokens(dicts, plan)
+            if self._by_token:
+                first = next(at for at, record in enumerate(dicts) if counts_tokens([record], plan))
+                raise Fault(first, characters_or_tokens(plan))
+
+    def _values(self, dicts: list[Record], status: Ints | None) -> list[Any]:
+        """What is under the key. A record may lack it, unless it has a key that the others lack, such as `error`."""
+        plan = self._plan
+        values = column(dicts, plan.scored)
+        for at in () if status is None else where(status).tolist():
+            values[at] = {Holds.MARKUP: str(dicts[at].get(plan.text) or ""), Holds.CLASS: OUTSIDE}.get(plan.holds, [])
+        if self._usual and None in values:
+            for at, (record, value) in enumerate(zip(dicts, values, strict=True)):
+                if value is None and record.get("answer") != "accept" and not self._usual.issuperset(record):
+                    raise Fault(
+                        at,
+                        f"this record has no {quoted(plan.scored)}, as the others do, but "
+                        f"{listed(map(quoted, record))}. If it has no spans, give it an empty list",
+                    )
+        return values
+
+    def _with_spans(self, dicts: list[Record], lines: Ints, values: list[Any]) -> Records:
+        plan = self._plan
+        if not set(map(type, values)) <= {list, tuple}:
+            named = plan.group == self._request.settings.column[self._side]
+            values = _each(partial(as_spans, group=plan.group, group_is_named=named), values)
+        records = self._spans.records(values, lines)
+        records.texts = self._texts(dicts)
+        if plan.tokens is not None and (plan.by_token or records.texts is None):
+            records.block = self._block(lines, *as_text(self._tokens(dicts, plan.tokens)))
+        return records
+
+    def _with_classes(self, dicts: list[Record], lines: Ints, values: list[Any]) -> Records:
+        plan, texts = self._plan, self._texts(dicts)
+        text = None if texts is None else as_text([[own or ""] for own in texts], "text")[0]
+        block = self._block(lines, text, np.arange(len(dicts) + 1))
+        block.tags = self._classes.numbers(values)
+        block.scores = None if plan.scores is None else confidences(column(dicts, plan.scores))
+        return Records(self._origin, lines, block)
+
+    def _with_tags(self, dicts: list[Record], lines: Ints, values: list[Any], status: Ints | None) -> Records:
+        plan, texts = self._plan, self._texts(dicts)
+        if plan.holds is Holds.WORDS:
+            return Records(self._origin, lines, self._block(lines, *as_text(self._tokens(dicts, plan.scored))), texts)
+        tags = _checked(values, (list, tuple), plan.scored, "a list of tags")
+        tokens = None if plan.tokens is None else self._tokens(dicts, plan.tokens)
+        if plan.holds is Holds.TAGGED_TOKENS:
+            tokens, tags = map(list, zip(*_each(tokens_and_tags, tags), strict=True))
+        elif tokens is None and texts is not None:
+            tokens = _each(tokens_for, texts, tags)
+        for at in where(status).tolist() if status is not None and tokens else ():
+            tags[at] = [OUTSIDE] * len(tokens[at] if tokens else ())
+        spelled, tag_bounds = as_text(tags, "tag", (str, int))
+        text, bounds = (None, tag_bounds) if tokens is None else as_text(tokens)
+        check_one_each(tag_bounds, bounds, "tag")
+        block = self._block(lines, text, bounds)
+        tag_lines = np.repeat(lines, np.diff(bounds)) if block.lines is None else block.lines
+        block.tags = self._tags.number(spelled.units, Cells(spelled.starts, spelled.ends), tag_lines)
+        if plan.scores is not None:
+            given = _checked(column(dicts, plan.scores), (list, _NONE), plan.scores, "a list")
+            lists = [[None] * len(own) if scores is None else scores for scores, own in zip(given, tags, strict=True)]
+            check_one_each(sentence_offsets(lists), bounds, "score")
+            try:
+                block.scores = confidences(flattened(lists))
+            except Fault as fault:
+                raise InputError(fault.problem, block.place(fault.index)) from None
+        return Records(self._origin, lines, block, texts)
+
+    def _block(self, lines: Ints, text: Text | None, bounds: Ints) -> Block:
+        position_lines = np.repeat(lines, bounds[1:] - bounds[:-1]) if self._origin.is_file else None
+        return Block(self._origin, int(bounds[-1]), bounds[:-1], text, lines=position_lines)
+
+    def _tag_name(self, cell: str) -> str:
+        return (class_name(cell) or "") if self._request.settings.task == "labels" else cell.strip()
+
+    def _texts(self, dicts: list[Record]) -> list[Any] | None:
+        key = self._plan.text
+        return None if key is None else _checked(column(dicts, key), (str, _NONE), key, "a string")
+
+    def _tokens(self, dicts: list[Record], key: Any) -> list[Any]:
+        lists = _checked(column(dicts, key), (list, tuple), key, "a list of tokens")
+        if not isinstance(next(filter(None, lists), [""])[0], dict):
+            return lists
+        texts = column(dicts, self._plan.text)
+        return [[_token_text(token, text) for token in own] for own, text in zip(lists, texts, strict=True)]
+
+    def _refuse_other_strings(self) -> None:
+        """Where no string has inline tags, only a copy of the record's text surely means that there are no spans."""
+        plan = self._plan
+        for record in self._sample:
+            value, text = record.get(plan.scored), record.get(plan.text)
+            if value and squeezed(str(value)) != squeezed(str(text)):
+                raise self._request.refusal(
+                    f"{quoted(plan.scored)} holds strings with no inline tags, such as {shown(value)}. Write tags or "
+                    "spans as a JSON list, not inside a string; if they are under another key, name it with --column"
+                )
+
+    def _digests(self, dicts: list[Record], keys: set[Any]) -> Iterator[tuple[str, Digest]]:
+        plan, classes = self._plan, self._request.settings.task == "labels"
+        scored, predicts = column(dicts, plan.scored), self._side == PRED
+        spelled = (name if plan.holds is not Holds.TAGS else (parse_tag(name) or ("", name))[1] for name in self.names)
+        labels = {label_key(name, "labels", True) for name in spelled} - {""}
+        for key in keys - {plan.text, plan.tokens, plan.scores}:
+            role, firm, is_id = meaning_of(key)
+            if role in _NOT_ANNOTATION or is_id or (predicts and (key == plan.scored or role is Role.GOLD)):
+                continue
+            values = column(dicts, key)
+            filled = list(filter(is_filled, values))
+            nulls = len(values) - len(filled) if role is Role.PRED else 0
+            suspect = role is Role.PRED and (firm or not filled)
+            if predicts and not suspect and (classes or role is not Role.CLASS):
+                suspect = any(could_be_annotation(value, labels, classes) for value in filled[:100])
+            checksum = sum(map(hash, map(repr, filled))) + nulls
+            yield quoted(key), Digest(checksum % 2**64, suspect, predicts and repr(values) == repr(scored))
+
+    def _rival_refusal(self, title: str) -> InputError:
+        scored, rival = self._plan.scored, next(key for key in self._keys if quoted(key) == title)
+        problem = may_be_the_prediction(quoted(scored), title, self._advice(scored), self._advice(rival))
+        return InputError(problem, self._origin.name)
+
+    def _advice(self, key: Any) -> str:
+        return self._request.advice("column", key, self._side)
+
+
+def _token_text(token: Any, text: Any) -> Any:
+    """Prodigy's tokens have their text, and spaCy's only their place in the record's."""
+    match token:
+        case {"text": own}:
+            return own
+        case {"start": int() as start, "end": int() as end} if isinstance(text, str):
+            return text[start:end]
+    return token
+
+
+def sampled(
+    batches: Iterator[Batch], request: Request, most: int
+) -> tuple[list[Record], list[RecordPlan], list[Batch]]:
+    """A sample, its plans, and the batches that were read for it.
+
+    While it shows no annotation to plan by, up to `most` batches are searched for records that fill another key.
+    """
+    held: list[Batch] = []
+    sample: list[Record] = []
+    known: set[Any] = set()
+    found: list[RecordPlan] | InputError = []
+    for batch in batches:
+        keys = set[Any]().union(*batch.dicts) - known
+        telling = [record for record in batch.dicts if any(is_filled(record.get(key)) for key in keys)] if held else []
+        sample += telling[:100] if held else batch.dicts[:SAMPLE_RECORDS]
+        held.append(batch)
+        if telling or len(held) == 1:
+            known = _filled_keys(sample)
+            try:
+                found = plan_records(sample, request)
+            except InputError as error:
+                found = error
+        if len(held) >= most or (isinstance(found, list) and all(plan.scored in known for plan in found)):
+            break
+    if isinstance(found, InputError):
+        raise found
+    return sample, found, held
+
+
+def _filled_keys(records: list[Record]) -> set[Any]:
+    return {key for key in set[Any]().union(*records) if any(map(is_filled, column(records, key)))}

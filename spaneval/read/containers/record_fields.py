@@ -1,0 +1,323 @@
+"""Which key of a record holds what, and in which notation, told from a sample of records."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence, Set
+from enum import Enum
+from itertools import accumulate, chain, repeat
+from typing import Any, NamedTuple
+
+from spaneval.model.classes import class_name, label_key
+from spaneval.model.errors import Fault, quoted
+from spaneval.model.schemes import OUTSIDE
+from spaneval.model.settings import Settings
+from spaneval.model.text import squeezed
+from spaneval.read.conventions import (
+    ANNOTATION_ROLES,
+    Offer,
+    class_fields,
+    key_fields,
+    named_field,
+    score_field,
+    scored_fields,
+)
+from spaneval.read.fields import Field
+from spaneval.read.names import Role, meaning_of, plain, rank_of
+from spaneval.read.notations.markup import closed_names
+from spaneval.read.notations.span_keys import is_span, keys_of
+from spaneval.read.notations.span_tables import groups_in, several_groups
+from spaneval.read.notations.tags import are_tags
+from spaneval.read.records import Key
+from spaneval.read.request import Request
+
+Record = dict[Any, Any]
+
+_TEXT_ROLES = (Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
+_SIDE_ROLES = (Role.GOLD, Role.PRED)
+_LIST = (list, tuple)
+_DEEPEST = 6  # levels of a value in which annotation is looked for
+
+
+class Holds(Enum):
+    SPANS = "spans"
+    TAGS = "tags"
+    TAGGED_TOKENS = "tokens with tags"  # [token, tag] pairs
+    MARKUP = "inline tags"
+    CLASS = "classes"
+    WORDS = "words"
+
+
+class RecordField(Field):
+    """Its cells are its scalar values, or the items of its lists."""
+
+    def __init__(self, key: Any, records: list[Record], settings: Settings) -> None:
+        self.values = column(records, key)
+        self.filled = list(filter(is_filled, self.values))
+        self.first: Any = next(chain(self.filled, (value for value in self.values if value is not None)), None)
+        self.is_scalar = self.first is not None and not isinstance(self.first, (*_LIST, Mapping))
+        items = (
+            self.values
+            if self.is_scalar
+            else [item for own in self.filled[:50] if isinstance(own, _LIST) for item in own]
+        )
+        cells = [str(item) if isinstance(item, str | int | float) else "" for item in items] or [""]
+        super().__init__(key, str(key), cells, settings, is_column=False)
+
+
+class RecordPlan(NamedTuple):
+    """How one side's records are read. The fields are given by their keys."""
+
+    scored: Any
+    holds: Holds
+    group: Any  # the one of spaCy's span groups that is read
+    text: Any
+    tokens: Any
+    scores: Any
+    by_token: bool | None  # whether offsets count tokens; None while no span has shown it
+
+
+def column(records: Iterable[Record], key: Any) -> list[Any]:
+    return list(map(dict.get, records, repeat(key)))
+
+
+def is_filled(value: Any) -> bool:
+    """0 and false are values. A dict of empty groups is as empty as a list."""
+    if isinstance(value, Mapping):
+        return any(map(is_filled, value.values()))
+    return len(value) > 0 if isinstance(value, (str, *_LIST)) else value is not None
+
+
+def fields_of(records: list[Record], settings: Settings) -> list[RecordField]:
+    return [RecordField(key, records, settings) for key in dict.fromkeys(chain.from_iterable(records))]
+
+
+def is_record(value: Any) -> bool:
+    """Whether an element of an array is a record, and not one of a single record's spans."""
+    if not isinstance(value, Mapping):
+        return not is_span(value) or are_tags(value)
+    roles = Role.TOKENS, *ANNOTATION_ROLES
+    holds_many = any(isinstance(own, (*_LIST, Mapping)) and meaning_of(key).role in roles for key, own in value.items())
+    return not is_span(value) or (holds_many and not isinstance(value.get("labels"), list))
+
+
+def plan_records(records: list[Record], request: Request) -> list[RecordPlan]:
+    """A plan for each side that the records hold."""
+    fields = fields_of(records, request.settings)
+    by_key = {field.key: field for field in fields}
+    groups = {side: _named_group(by_key.get("spans"), fields, side, request) for side in request.sides}
+    if any(groups.values()):
+        chosen = [by_key["spans"] if groups[side] else _scored(fields, request.for_side(side))[0] for side in groups]
+    else:
+        chosen = _scored(fields, request)
+    return [
+        _plan(field, groups[side], fields, records, request.for_side(side))
+        for side, field in zip(groups, chosen, strict=True)
+    ]
+
+
+def record_keys(records: list[Record], plan: RecordPlan, request: Request) -> dict[Key, Field]:
+    fields = fields_of(records, request.settings)
+    free = [field for field in fields if field.is_scalar and field.key not in (plan.scored, plan.scores)]
+    return key_fields(free, fields, request)
+
+
+def _named_group(spans: RecordField | None, fields: list[RecordField], side: int, request: Request) -> str | None:
+    """--column may name one of spaCy's span groups."""
+    name = request.settings.column[side]
+    if spans is None or any(field.name == name for field in fields):
+        return None
+    return name if any(isinstance(groups, Mapping) and name in groups for groups in spans.values) else None
+
+
+def _scored(fields: list[RecordField], request: Request) -> list[RecordField]:
+    task = request.settings.task
+    if task == "labels":
+        lists = [field for field in fields if field.role in ANNOTATION_ROLES and isinstance(field.first, _LIST)]
+        scalars = [field for field in fields if field.is_scalar]
+        fitting = [*class_fields(scalars, len(request.sides)), *(field for field in lists if field.filled)]
+    else:
+        roles = None, Role.ANNOTATION, *_SIDE_ROLES
+        fitting = [field for field in fields if field.role in roles and _surely_holds(field)]
+    if task == "words":
+        fitting = _word_fields(fields, fitting) or fitting
+    possible = [field for field in fields if field not in fitting and _is_possible(field, task)]
+    if not fitting and not possible:
+        fitting = [field for field in fields if field.role is Role.TEXT and _surely_holds(field) is Holds.MARKUP]
+    chosen = scored_fields(Offer(fields, fitting, possible), request)
+    return [next(field for field in fields if field is one) for one in chosen]
+
+
+def _is_possible(field: RecordField, task: str) -> bool:
+    """Whether its name is that of annotation, and its content, though empty or faulty, does not rule that out."""
+    if field.role is Role.PRED and field.firm:  # even a prediction that cannot be read: the rest may be gold's copy
+        return task == "labels" or not field.is_scalar or isinstance(field.first, str)
+    named = field.role is Role.ANNOTATION or (field.role is Role.GOLD and (field.firm or bool(field.filled)))
+    return named and not field.is_scalar and task != "labels"
+
+
+def _word_fields(fields: list[RecordField], annotated: Sequence[Field]) -> list[Field]:
+    """Tags that cut the text into words; else lists of words. Entities are not words."""
+    tags = [field for field in fields if field in annotated and _surely_holds(field) is Holds.TAGS]
+    cutting = [field for field in tags if OUTSIDE not in field.uses]
+    own = [field for field in fields if field.role in _SIDE_ROLES and field not in annotated and _lists_strings(field)]
+    return [*cutting, *own] if cutting else [*own, *_token_fields(fields)[:1]]
+
+
+def _lists_strings(field: RecordField) -> bool:
+    return bool(field.filled) and isinstance(field.first, _LIST) and isinstance(field.first[0], str)
+
+
+def _token_fields(fields: list[RecordField]) -> list[RecordField]:
+    lists = [field for field in fields if field.role in (Role.TOKENS, *_TEXT_ROLES) and isinstance(field.first, _LIST)]
+    return sorted(lists, key=lambda field: rank_of(field.name))
+
+
+def text_fields(fields: list[RecordField]) -> list[RecordField]:
+    """The likeliest first. `document` and `sentence` may be the text, or only name it."""
+    strings = [field for field in fields if field.role in _TEXT_ROLES and isinstance(field.first, str)]
+    texts = [field for field in strings if field.role is Role.TEXT or not (field.is_id or _holds_names(field))]
+    return sorted(texts, key=lambda field: (plain(field.name) != "text", not field.firm, rank_of(field.name)))
+
+
+def _holds_names(field: Field) -> bool:
+    return all(cell.isascii() for cell in field.uses) and field.holds_codes()
+
+
+def _surely_holds(field: RecordField) -> Holds | None:
+    """What its values hold, where their shape leaves no doubt. Under an unknown name, strings alone tell nothing."""
+    first, known = field.first, field.role is not None
+    if not field.filled:
+        return None
+    if isinstance(first, str):
+        return Holds.MARKUP if known and closed_names(own for own in field.filled if isinstance(own, str)) else None
+    if isinstance(first, Mapping):
+        return Holds.SPANS if known and (field.firm or field.role is Role.ANNOTATION or _has_lists(first)) else None
+    if not isinstance(first, _LIST):
+        return None
+    if are_tags(first):
+        return Holds.TAGS
+    pairs = all(isinstance(item, _LIST) and len(item) == 2 for item in first)
+    if (
+        pairs
+        and known
+        and are_tags(tag for _, tag in first)
+        and any(len(tag) > 1 or tag == OUTSIDE for _, tag in first)
+    ):
+        return Holds.TAGGED_TOKENS
+    return Holds.SPANS if is_span(first[0], strings=known or isinstance(first[0], Mapping)) else None
+
+
+def _has_lists(value: Mapping[Any, Any]) -> bool:
+    return all(isinstance(own, (*_LIST, Mapping, type(None))) for own in value.values())
+
+
+def _holds(field: RecordField, task: str) -> Holds:
+    """For a field that was chosen, whatever it looks like."""
+    if task == "labels" and not isinstance(field.first, _LIST):
+        return Holds.CLASS
+    if isinstance(field.first, str):
+        return Holds.MARKUP
+    if task == "words" and (field.role is Role.TOKENS or (_lists_strings(field) and not are_tags(field.first))):
+        return Holds.WORDS
+    field.role = field.role or Role.ANNOTATION
+    flat = bool(field.filled) and isinstance(field.first, _LIST) and isinstance(field.first[0], str | int)
+    return _surely_holds(field) or (Holds.TAGS if flat or "tags" in plain(field.name) else Holds.SPANS)
+
+
+def _plan(
+    scored: RecordField, group: str | None, fields: list[RecordField], records: list[Record], request: Request
+) -> RecordPlan:
+    holds = Holds.SPANS if group else _holds(scored, request.settings.task)
+    if holds is Holds.SPANS and group is None:
+        groups = list(dict.fromkeys(name for value in scored.filled for name in groups_in(value)))
+        if len(groups) > 1:
+            raise request.refusal(several_groups(groups))
+        group = next(iter(groups), None)
+    texts, tokens = text_fields(fields), _token_fields(fields)
+    if holds is Holds.CLASS:  # an item's text only shows that the sides are in step, and `input` may be a prompt
+        texts = [field for field in texts if field.firm]
+    if named := named_field("token_column", request.sides[0], fields, request):
+        chosen = [field for field in fields if field is named]
+        texts, tokens = ([], chosen) if isinstance(chosen[0].first, _LIST) else (chosen, [])
+    text, token = (next((field for field in found if field is not scored), None) for found in (texts, tokens))
+    scores = [field for field in fields if isinstance(field.first, int | float if holds is Holds.CLASS else list)]
+    score = score_field(scores, scored, request) if holds in (Holds.TAGS, Holds.CLASS) else None
+    text_key, token_key, score_key = (field.key if field else None for field in (text, token, score))
+    plan = RecordPlan(scored.key, holds, group, text_key, token_key, score_key, by_token=False)
+    if holds is not Holds.SPANS:
+        return plan
+    try:
+        return plan._replace(by_token=counts_tokens(records, plan))
+    except Fault as fault:
+        raise request.refusal(fault.problem) from None
+
+
+def counts_tokens(records: list[Record], plan: RecordPlan) -> bool | None:
+    """Whether the offsets count tokens, and not characters. None if these records fit both alike."""
+    listing = [record for record in records if record.get(plan.scored) and isinstance(record[plan.scored], _LIST)]
+    if not listing:
+        tables = any(is_filled(record.get(plan.scored)) for record in records)
+        return False if tables or plan.tokens is None else None if plan.text is not None else True
+    try:
+        keys = keys_of(listing[0][plan.scored][:1])
+    except Fault:
+        return False  # reading it will say what is wrong, and where
+    if keys.counts_tokens():
+        return True
+    if plan.tokens is None or (keys.start is None and keys.fragments is None):
+        return False
+    if plan.text is None:
+        return True
+    if keys.start not in ("start", 0, 1) or keys.end is None or keys.label == "entity_group":
+        return False
+    try:
+        spans = [(span[keys.start], span[keys.end], record) for record in listing for span in record[plan.scored]]
+        if not all(end <= len(own[plan.tokens]) and isinstance(own[plan.tokens][0], str) for _, end, own in spans):
+            return False
+        misfits = sum(_cuts_a_token(start, end, own[plan.text], own[plan.tokens]) for start, end, own in spans)
+        alike = all(
+            squeezed(own[plan.text][start:end]) == "".join(own[plan.tokens][start:end]) for start, end, own in spans
+        )
+    except (TypeError, LookupError, AttributeError):
+        return False
+    if alike:  # as where each character is a token
+        return None
+    if 2 * misfits <= len(spans) and misfits:
+        raise Fault(records.index(listing[0]), characters_or_tokens(plan))
+    return misfits > 0
+
+
+def characters_or_tokens(plan: RecordPlan) -> str:
+    return (
+        f"these offsets could count characters or tokens. Say which with `--token-column {plan.text}` or "
+        f"`--token-column {plan.tokens}`, the key of what {quoted(plan.scored)} refers to (GOLD,PRED for one each)"
+    )
+
+
+def _cuts_a_token(start: int, end: int, text: str, tokens: list[str]) -> bool:
+    """Whether, read as characters, a span is anything but whole tokens."""
+    edges = [len(squeezed(text[:at])) for at in (start, end)]
+    return edges[0] == edges[1] or not set(
+        accumulate((len(squeezed(token)) for token in tokens[:end]), initial=0)
+    ) >= set(edges)
+
+
+def could_be_annotation(value: Any, labels: Set[str], classes: bool, depth: int = 0) -> bool:
+    """Whether a value has the structure of annotation, or speaks of one of the labels that are scored."""
+    if depth > _DEEPEST:
+        return False
+    if isinstance(value, Mapping):
+        parts = (*value, *value.values())
+        return is_span(value) or any(could_be_annotation(part, labels, classes, depth + 1) for part in parts)
+    if isinstance(value, _LIST):
+        flat = bool(value) and isinstance(value[0], str | int)
+        return flat or any(could_be_annotation(item, labels, classes, depth + 1) for item in value[:1])
+    if (name := class_name(value)) is None or not (classes or isinstance(value, str)):
+        return False
+    words = [name, *re.findall(r"\w+", name[:2000])] if " " in name or not name[0].isalnum() or classes else [name]
+    if any(label_key(word, "labels", True) in labels for word in words if word is name or not word.isdecimal()):
+        return True
+    if classes:
+        return bool(re.fullmatch(r"LABEL_\d+", name))
+    return (
+        bool(closed_names([name])) or name.startswith(("[", "{", "```")) or (len(name) > 1 and are_tags(name.split()))
+    )

@@ -1,0 +1,184 @@
+"""A field as the sample shows it. A field is a column, a JSON key or an attribute."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Any
+
+from spaneval.model.classes import label_key
+from spaneval.model.errors import quoted
+from spaneval.model.schemes import OUTSIDE, parse_tag
+from spaneval.model.settings import Settings
+from spaneval.read.names import Role, meaning_of
+
+FILLERS = frozenset(("", "_", "-"))  # what stands in a cell that has no value
+_PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "CONJP", "INTJ", "LST", "PRT", "SBAR", "UCP", "NC", "VC", "PC"}
+_MAY_BE_TAG = re.compile(r".$|.[-_]|.*[-_].$")  # spares most tokens a parse
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
+_WHOLE_NUMBER = re.compile(r"-?\d+([.,]0*)?")
+_CODE = re.compile(r"\S{0,60}\d\S{0,60}")  # 7, 2-14, doc3_t12
+
+
+def is_tag(cell: str, settings: Settings) -> bool:
+    """Whether a cell is a prefixed tag, O, or something that the options make a tag of."""
+    return bool(parse_tag(cell, settings.suffix)) or cell in settings.skip or (cell, OUTSIDE) in settings.label_map
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 40 and bool(_NUMBER.fullmatch(cell))
+
+
+class Field:
+    """`key` finds the field in its container: a column's index, or a dict's key. `cells` are its values as text."""
+
+    def __init__(self, key: Any, name: str, cells: Sequence[str], settings: Settings, is_column: bool = True) -> None:
+        self.key, self.name, self.cells, self.is_column = key, name, cells, is_column
+        self.role, self.firm, self.is_id = meaning_of(name)
+        self._settings = settings
+
+    @property
+    def title(self) -> str:
+        """As messages name it."""
+        if not self.is_column:
+            return quoted(self.name)
+        return f"column {self.key + 1}" + (f" ({self.name})" if self.name else "")
+
+    @property
+    def option_value(self) -> str:
+        """As --column and --id name it."""
+        by_name = self.name and not (self.is_column and (self.name.isdecimal() or "," in self.name))
+        return self.name if by_name else str(self.key + 1)
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(self.cells)
+
+    def share(self, values: Iterable[str]) -> float:
+        """Of the rows, those that hold one of these distinct values."""
+        return sum(self.uses[value] for value in values) / len(self.cells)
+
+    # Tags
+
+    @cached_property
+    def _parsed(self) -> dict[str, tuple[str, str]]:
+        """Tags in the other order count too, so that the refusal can name --suffix."""
+        suffix = self._settings.suffix
+        candidates = filter(_MAY_BE_TAG.match, self.uses)
+        return {cell: parts for cell in candidates if (parts := parse_tag(cell, suffix) or parse_tag(cell, not suffix))}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """The label of each tag that has one."""
+        return {cell: label for cell, (_, label) in self._parsed.items() if label}
+
+    @cached_property
+    def tag_share(self) -> float:
+        settings = self._settings
+        return self.share({*self._parsed, *settings.skip, *(old for old, new in settings.label_map if new == OUTSIDE)})
+
+    def holds_tags(self) -> bool:
+        """Faulty tags count: a column passed over for them could leave gold scored against itself."""
+        if self.tag_share > 0.5:
+            return True
+        if not self.key:  # the usual place of tokens, some of which look like tags
+            return False
+        something_stands_for_o = len(self.uses) - len(self._parsed) <= 2 and self.has_named_tags()
+        return something_stands_for_o or self.share({OUTSIDE}) >= 1 / 3
+
+    def has_named_tags(self) -> bool:
+        """Such as B-PER, and unlike e-mail, B-52 or I, which may be words."""
+        return any(tag[0].isupper() and not label[0].isdecimal() for tag, label in self.labels.items())
+
+    def holds_bare_prefixes(self) -> bool:
+        return not self.labels and any(prefix != OUTSIDE for prefix, _ in self._parsed.values())
+
+    def holds_phrases(self) -> bool:
+        """Chunks such as B-NP, as against entities."""
+        return self.share(tag for tag, label in self.labels.items() if label in _PHRASES) > self.share(self.labels) / 2
+
+    # Numbers, codes and words
+
+    def is_empty(self) -> bool:
+        return self.uses.keys() <= FILLERS
+
+    def is_distinct(self) -> bool:
+        return len(self.uses) == len(self.cells)
+
+    def holds_numbers(self) -> bool:
+        return not self.is_empty() and all(map(is_number, self.uses.keys() - FILLERS))
+
+    def holds_fractions(self) -> bool:
+        return self.holds_numbers() and not all(map(_WHOLE_NUMBER.fullmatch, self.uses.keys() - FILLERS))
+
+    def holds_scores(self) -> bool:
+        return self.holds_fractions() or self.uses.keys() == {"1.0"}
+
+    def holds_codes(self) -> bool:
+        """Such as 7 and s12."""
+        return all(map(_CODE.fullmatch, self.uses.keys() - {""})) and not self.holds_fractions()
+
+    def holds_serials(self) -> bool:
+        """A number or a code that is different in each row."""
+        return len(self.cells) > 1 and self.is_distinct() and all(map(_CODE.fullmatch, self.uses))
+
+    def holds_words(self) -> bool:
+        """Not an index, an offset, or an id that runs over many rows."""
+        if self.share({*FILLERS, *filter(_CODE.fullmatch, self.uses)}) > 0.8:
+            return False
+        repeats = sum(one == other for one, other in pairwise(self.cells))
+        return len(self.cells) < 4 or repeats < len(self.cells) * 2 / 3
+
+    def holds_positions(self) -> bool:
+        """It counts up from 0 or 1, and starts afresh."""
+        if self.cells[0] not in ("0", "1") or not all(cell.isdecimal() and len(cell) < 9 for cell in self.uses):
+            return False
+        numbers = list(map(int, self.cells))
+        counts = all(later in (number + 1, numbers[0]) for number, later in pairwise(numbers))
+        return counts and numbers != sorted(numbers)
+
+    # Ids
+
+    def runs(self) -> int:
+        """How many values it has, if each stands on one run of rows or only on its first; else 0."""
+        values = [value for value, _ in groupby(filter(None, self.cells))]
+        return len(values) if len(values) == len(set(values)) else 0
+
+    def groups_rows(self) -> bool:
+        """As sentence ids do."""
+        return bool(self.cells[0]) and 1 < self.runs() <= len(self.cells) / 2
+
+    def tells_rows_apart(self) -> bool:
+        return len(self.uses.keys() - FILLERS) > max(len(self.cells) / 2, 1) and not self.holds_fractions()
+
+    # One field against another
+
+    @cached_property
+    def classes(self) -> frozenset[str]:
+        """Its values, and the labels of its tags, however they are spelled."""
+        return frozenset(label_key(value, "labels", True) for value in (*self.uses, *self.labels.values())) - FILLERS
+
+    def shares_values(self, other: Field, least: float = 0.5) -> bool:
+        """Whether this share of its cells are values or labels of the other field."""
+        return self.share(cell for cell in self.uses if label_key(cell, "labels", True) in other.classes) >= least
+
+
+def columns_of(rows: Sequence[Sequence[str]], header: Sequence[str] | None, settings: Settings) -> list[Field]:
+    """The rows are all of one length."""
+    columns = enumerate(zip(*rows, strict=True))
+    return [Field(at, header[at] if header else "", cells, settings) for at, cells in columns]
+
+
+def tag_columns(columns: Sequence[Field]) -> list[Field]:
+    """The columns that look like tags."""
+    found = [column for column in columns if column.role not in (Role.TOKENS, Role.TEXT) and column.holds_tags()]
+    if len(found) > 1 and not found[0].key:  # in a short file, tokens such as O and B-52 only look like tags
+        numbered = bool(found[0].labels) and all(map(str.isdecimal, found[0].labels.values()))
+        if found[0].tag_share < 0.9 or (numbered and found[1].has_named_tags()):
+            del found[0]
+    # Bare prefixes before labelled tags are a feature, such as a character's place in its word.
+    last_labelled = max((column.key for column in found if column.labels), default=0)
+    return [column for column in found if column.key >= last_labelled or not column.holds_bare_prefixes()]

@@ -1,0 +1,128 @@
+"""What annotation tools say of their records, and Label Studio's full export, made into plain records."""
+
+from collections.abc import Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from spaneval.model.arrays import Ints
+from spaneval.model.block import GOLD, PRED, Origin
+from spaneval.model.errors import InputError, listed, quoted
+from spaneval.model.settings import Settings
+from spaneval.read.names import Role, meaning_of, rank_of
+from spaneval.read.notations.spans import TURNED_DOWN
+from spaneval.read.records import Status
+
+Record = dict[Any, Any]
+
+ANNOTATIONS, PREDICTIONS = "annotations", "predictions"
+_OLD_ANNOTATIONS = "completions"  # before Label Studio 1.0
+STATUS_KEYS = frozenset(("answer", "_view_id", "annotation_id", "ents"))
+
+
+def statuses(records: list[Record], keys: Set[Any], scored: Any, side: int) -> Ints | None:
+    """`keys` are those of the file's records so far, of which `scored` is read. None if all are to be scored."""
+    if not (marks := STATUS_KEYS & keys - {scored} - {"ents"}) and scored != "ents":
+        return None
+    found = np.array([_status(record, marks, scored, side) for record in records], np.int8)
+    return found if found.any() else None
+
+
+def _status(record: Record, marks: Set[Any], scored: Any, side: int) -> Status:
+    if "answer" in marks and record.get("answer") in TURNED_DOWN:  # Prodigy
+        return Status.REJECTED
+    if "annotation_id" in marks and record.get("annotation_id") in (None, "") and not record.get(scored):
+        return Status.UNANNOTATED if side == GOLD else Status.MISSING  # an open task of Label Studio
+    binary = record.get("_view_id") == "ner"  # Prodigy asked about one span, and not about the rest of the text
+    return Status.UNANNOTATED if side == GOLD and (binary or _is_bare_spacy_doc(record, scored)) else Status.SCORED
+
+
+def _is_bare_spacy_doc(record: Record, scored: Any) -> bool:
+    """`Doc.to_json()` leaves out `ents` only where they were never set."""
+    tokens = record.get("tokens") if scored == "ents" and scored not in record else None
+    return isinstance(tokens, list) and bool(tokens) and isinstance(tokens[0], Mapping) and "start" in tokens[0]
+
+
+def are_tasks(records: list[Record]) -> bool:
+    return isinstance(records[0].get("data"), dict) and any(
+        key in record for record in records for key in (ANNOTATIONS, PREDICTIONS, _OLD_ANNOTATIONS)
+    )
+
+
+class Tasks:
+    """One side's reading of the tasks."""
+
+    def __init__(self, first: list[Record], origin: Origin, side: int, settings: Settings) -> None:
+        self._origin = origin
+        self._text_key = settings.token_column[side]
+        named = settings.column[side]
+        if named not in ("auto", ANNOTATIONS, PREDICTIONS):
+            raise InputError(f"in Label Studio tasks, --column is {ANNOTATIONS} or {PREDICTIONS}", origin.name)
+        # One choice for the whole file: task by task, annotations would pass for the predictions that are missing.
+        predicted = side == PRED and any(task.get(PREDICTIONS) for task in first)
+        self.key = named if named != "auto" else PREDICTIONS if predicted else ANNOTATIONS
+        self._stands_in = side == PRED and named == "auto" and not predicted
+
+    def records(self, tasks: list[Record], lines: Ints) -> list[Record]:
+        """In the form of the short export, with Prodigy's word for a cancelled task."""
+        records = []
+        try:
+            for task in tasks:
+                records.append(self._record(task))
+        except ValueError as error:
+            raise InputError(str(error), self._origin.place(int(lines[len(records)]))) from None
+        except (TypeError, LookupError, AttributeError):
+            problem = f"this task's {self.key} are not as Label Studio exports them, each with a list of results"
+            raise InputError(problem, self._origin.place(int(lines[len(records)]))) from None
+        return records
+
+    def _record(self, task: Record) -> Record:
+        annotations = task.get(ANNOTATIONS) or task.get(_OLD_ANNOTATIONS) or []
+        done = [own for own in annotations if not (own.get("was_cancelled") or own.get("skipped"))]
+        cancelled = self.key == ANNOTATIONS and not done and bool(annotations or task.get("cancelled_annotations"))
+        if self._stands_in and task.get(PREDICTIONS):
+            raise ValueError(f"this task has predictions and the first tasks have none; choose with {_CHOOSE}")
+        versions = done if self.key == ANNOTATIONS else task.get(PREDICTIONS) or []
+        if len(versions) > 1 or (versions and isinstance(versions[0], int)):
+            raise ValueError(_not_one(versions, self.key))
+        return {
+            "id": task.get("id"),
+            "text": self._text(task["data"]),
+            self.key: [_span(result) for own in versions for result in own["result"] if _marks_a_span(result)],
+            "answer": "reject" if cancelled else "accept",
+            "annotation_id": 1 if versions else None,
+        }
+
+    def _text(self, data: Record) -> str:
+        strings = [key for key, value in data.items() if isinstance(value, str)]
+        texts = sorted((key for key in strings if meaning_of(key).role in _TEXT_ROLES), key=rank_of)
+        wanted = [*texts, *strings * (len(strings) == 1)] if self._text_key == "auto" else [self._text_key]
+        if (key := next(filter(strings.__contains__, wanted), None)) is None:
+            raise ValueError(f"this task's data has {listed(map(quoted, data))}; name its text with --token-column")
+        text: str = data[key]
+        return text
+
+
+_CHOOSE = f"`--column {ANNOTATIONS},{PREDICTIONS}` or `--column {ANNOTATIONS}`"
+_TEXT_ROLES = (Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
+
+
+def _not_one(versions: list[Any], key: str) -> str:
+    if isinstance(versions[0], int):
+        return f"this export lists its predictions by id only. To score its annotations, add `--column {ANNOTATIONS}`"
+    makers = "annotator" if key == ANNOTATIONS else "model"
+    return f"this task has {len(versions)} {key}, and only one can be scored; export those of one {makers}"
+
+
+def _marks_a_span(result: Record) -> bool:
+    """Choices, relations and comments are not spans. Regions that are not stretches of plain text cannot be read."""
+    value = result.get("value", {})
+    kind = result.get("type", "labels" if "labels" in value else "")
+    if kind != "labels" and (kind.endswith("labels") or (kind == "taxonomy" and "start" in value)):
+        raise ValueError(f"this task has results of the type {quoted(kind)}; only 'labels' on a text can be read")
+    return bool(kind == "labels")
+
+
+def _span(result: Record) -> Record:
+    value: Record = result["value"]
+    return value if result.get("score") is None else value | {"score": result["score"]}

@@ -1,0 +1,153 @@
+"""Segmented text: a sentence a line, with whitespace, `/` or `|` between the words.
+
+Any text can be read so. Unless the user asked for it, the reading is only presumed, and the scorer refuses it if the
+two sides then differ more in their text than in their cuts.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from spaneval.model.block import Block, Form
+from spaneval.model.errors import InputError, quoted
+from spaneval.read.containers import columns
+from spaneval.read.containers.breaks import Starts
+from spaneval.read.containers.layout import usual_width
+from spaneval.read.formats.unsupported import refuse_unsupported_text
+from spaneval.read.notations.words import (
+    BEST_TAGS,
+    WHITESPACE,
+    choose_separator,
+    is_part_of_speech,
+    split_words,
+    words_block,
+)
+from spaneval.read.records import Notation, Records, RecordSource
+from spaneval.read.request import FILE_OPTIONS, Candidate, Request
+from spaneval.read.stream import Chunk, InputFile
+
+WORD_OPTIONS = (*FILE_OPTIONS, "separator")
+_WIDEST_ROW = 4
+_MOST_CELLS = 10
+_CELL_END = r"\t|[,;](?!\s|\d{3})"  # not the commas of prose, or of 1,000
+
+
+def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candidate]:
+    lines = [line for line in file.sample if line.strip()]
+    if not named:
+        refuse_unsupported_text(lines, request)
+        if _are_words_with_tags([line.split() for line in lines]):
+            yield _words_with_tags(file, request)
+            return
+    separator = choose_separator(request.option("separator"), lines)
+    yield _candidate(file, request, lines, separator, presumed=not named and request.settings.task == "auto")
+    if not named:
+        from spaneval.read.formats.inline import inline_candidate
+
+        yield inline_candidate(file, request, if_no_tags=request.refusal(no_spans(_form(lines, separator).description)))
+
+
+def no_spans(description: str) -> str:
+    return (
+        f"found no tags or spans: this reads as {description}. If a column holds the tags, name it with --column; "
+        "to compare the words alone, add --task words"
+    )
+
+
+def _form(lines: list[str], separator: str) -> Form:
+    between = "spaces" if separator == WHITESPACE else quoted(separator)
+    description = (
+        f"segmented text, {'a word a line' if is_a_word_a_line(lines, separator) else f'{between} between words'}"
+    )
+    if separator == "|" and any(map(BEST_TAGS.search, lines)):
+        description += "; without BEST's <NE>, <AB> and <POEM> tags"
+    return Form("words", description, WORD_OPTIONS)
+
+
+def _candidate(file: InputFile, request: Request, lines: list[str], separator: str, presumed: bool) -> Candidate:
+    def open_(other: Candidate | None) -> list[RecordSource]:
+        maybe_classes = presumed and separator == WHITESPACE and _may_be_rows(lines)
+        form = _form(lines, separator)._replace(presumed=presumed, maybe_classes=maybe_classes)
+        chunks = _without_markup(file, request, separator) if presumed else file.chunks()
+        blocks = word_blocks(file, chunks, separator, is_a_word_a_line(lines, separator))
+        return [RecordSource(file.origin, Notation.WORDS, map(Records.of_block, blocks), [], form)]
+
+    return Candidate("words", "", open_)
+
+
+def _without_markup(file: InputFile, request: Request, separator: str) -> Iterator[Chunk]:
+    """Inline tags that first come after the sample show that the file is no segmented text."""
+    for chunk in file.chunks():
+        if b"</" in chunk.data:
+            from spaneval.read.formats.inline import span_names
+
+            for number, line in enumerate(chunk.data.decode().split("\n"), chunk.line):
+                if span_names([line], separator):
+                    raise InputError(
+                        "this line has inline tags, though the first lines have none. If they mark spans, add "
+                        f"{request.advice('format', 'inline', *request.sides)}; if they are words, --task words",
+                        file.origin.place(number),
+                    )
+        yield chunk
+
+
+def _even_width(rows: list[list[str]]) -> int:
+    """How many fields nearly all of several rows have; else 0."""
+    width, share = usual_width(rows)
+    return width if len(rows) > 1 and share >= 0.9 else 0
+
+
+def is_a_word_a_line(lines: list[str], separator: str) -> bool:
+    return separator == WHITESPACE and _even_width([line.split(None, 1) for line in lines]) == 1
+
+
+def _may_be_rows(lines: list[str]) -> bool:
+    """Such as tokens or texts with their classes, which look like more words."""
+    cells = [re.split(_CELL_END, line.strip(), maxsplit=_MOST_CELLS) for line in lines[:100]]
+    return _even_width(cells) in range(2, _MOST_CELLS) or _even_width(list(map(str.split, lines[:100]))) > 0
+
+
+def _are_words_with_tags(rows: list[list[str]]) -> bool:
+    width, share = usual_width(rows)
+    if not 1 < width <= _WIDEST_ROW or share < 0.75 or len(rows) < 2:
+        return False
+    return 2 * sum(is_part_of_speech(row[-1], row[-2]) for row in rows if len(row) == width) > len(rows)
+
+
+def _words_with_tags(file: InputFile, request: Request) -> Candidate:
+    """Rows of a word and its part of speech, whose tags must never count as words."""
+    if request.settings.task == "auto":
+        raise request.refusal(
+            "each line reads as a token and a tag with no prefix. If the tags are classes or parts of speech, add "
+            "--task labels; to score the tokens as words, --task words; if each run of one tag is a span, "
+            "--scheme io; if this is segmented text, --format words"
+        )
+    rows = next(columns.candidates(file, replace(request, settings=replace(request.settings, task="labels")), True))
+
+    def open_(other: Candidate | None) -> list[RecordSource]:
+        (source,) = rows.open(other)
+        form = source.form._replace(tagged=True)
+        return [replace(source, notation=Notation.WORDS, form=form, unit="sentence", unread=None)]
+
+    return Candidate("words", "", open_, rows.keys)
+
+
+def word_blocks(
+    file: InputFile,
+    chunks: Iterator[Chunk],
+    separator: str,
+    word_a_line: bool = False,
+    cleaned: Callable[[str], str] = str,
+) -> Iterator[Block]:
+    """Each line is a sentence or, with a word a line, an empty line ends one."""
+    sentences = Starts(at_first_row=True)
+    for chunk in chunks:
+        text, line_starts = split_words(cleaned(chunk.data.decode()), separator)
+        block, sizes = words_block(file.origin, text, line_starts), np.diff(line_starts)
+        block.lines = np.repeat(np.arange(chunk.line, chunk.line + len(sizes)), sizes)
+        if word_a_line:
+            block.sentences = sentences.of(block.size, line_starts[:-1][sizes == 0])
+            block.closed = sentences.due
+        yield block

@@ -1,0 +1,55 @@
+"""What brat and PubTator share: documents whose spans stand on lines of their own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from spaneval.model.arrays import objects
+from spaneval.model.block import Form, Origin
+from spaneval.read.batches import gathered, uncollected
+from spaneval.read.notations.offsets import OffsetPlacer
+from spaneval.read.notations.spans import SpanReader
+from spaneval.read.objects.numbering import flattened
+from spaneval.read.records import ITEM_BULK, Key, Notation, Records, RecordSource, shared_keys
+from spaneval.read.request import FILE_OPTIONS, OFFSET_OPTIONS, Candidate, Request
+
+
+@dataclass(slots=True)
+class Document:
+    name: str | None
+    line: int
+    text: str | None
+    spans: list[dict[str, Any]] = field(default_factory=list)
+    span_lines: list[int] = field(default_factory=list)
+
+    def bulk(self) -> int:
+        return len(self.text or "") + ITEM_BULK * (len(self.spans) + 1)
+
+
+def document_candidate(
+    documents: Iterator[Document], origin: Origin, request: Request, form: Form, named: bool
+) -> Candidate:
+    """There must be at least one document. If they are `named`, their names are their ids."""
+    side = request.sides[0]
+    own_keys = (Key("id", "id"),) if named and request.settings.id[side] not in ("text", "order") else ()
+    reader = SpanReader(origin, inclusive=request.settings.ends[side] == "inclusive")
+
+    def open_(other: Candidate | None) -> list[RecordSource]:
+        keys = shared_keys(own_keys, other.keys) if other else own_keys
+        batches = uncollected(_records(batch, reader, keys) for batch in gathered(documents, Document.bulk))
+        own_form = form._replace(options=(*FILE_OPTIONS, *OFFSET_OPTIONS))
+        names, placer = reader.numbering.names, OffsetPlacer(request, side)
+        return [RecordSource(origin, Notation.CHARACTERS, batches, names, own_form, "document", keys, placer)]
+
+    return Candidate("spans", "", open_, own_keys)
+
+
+def _records(batch: list[Document], reader: SpanReader, keys: tuple[Key, ...]) -> Records:
+    lines = np.array([document.line for document in batch])
+    span_lines = np.array(flattened([document.span_lines for document in batch]), np.intp)
+    records = reader.records([document.spans for document in batch], lines, span_lines)
+    records.texts = [document.text for document in batch]
+    records.keys = {key.name: objects([document.name for document in batch]) for key in keys}
+    return records

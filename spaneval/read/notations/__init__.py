@@ -1,0 +1,1 @@
+"""How a field states its spans: as tags, offsets, strings, markup or words."""

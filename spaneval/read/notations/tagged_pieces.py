@@ -1,0 +1,38 @@
+"""A Hugging Face pipeline's output with no aggregation: a tag for each word piece that is not O."""
+
+import numpy as np
+
+from spaneval.model.arrays import Ints, changes, where
+from spaneval.model.block import PRED, Block, Origin
+from spaneval.model.decode import decode, mean_scores
+from spaneval.model.errors import Fault, shown
+from spaneval.model.labels import Labels
+from spaneval.model.schemes import parse_tag
+from spaneval.model.settings import Settings
+from spaneval.model.spans import Spans
+from spaneval.model.tags import TagTable
+from spaneval.read.objects.numbering import Numbering
+
+
+def joined_pieces(pieces: Spans, tags: list[str], indices: Ints | None, records: Ints) -> tuple[Ints, Spans, list[str]]:
+    """Each span's first piece, the spans and their labels, as aggregation_strategy="simple" would group them."""
+    numbering, origin, settings = Numbering(), Origin(""), Settings()
+    numbers = numbering.numbers(tags)
+    for number, tag in enumerate(numbering.names):
+        if parse_tag(tag) is None:
+            problem = f"{shown(tag)} is not a tag like B-PER; give the pipeline an aggregation_strategy"
+            raise Fault(int(np.argmax(numbers == number)), problem)
+    table = TagTable(numbering.names, PRED, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
+    table.update()
+    if indices is None:  # no piece fits in a gap of one character, which is a space
+        after_gap = np.append(True, pieces.start[1:] > pieces.end[:-1] + 1)
+    else:
+        after_gap = changes(indices - np.arange(len(indices)))
+    runs = where(changes(records) | after_gap)  # the pieces between are O
+    first, stop, name, _ = decode(Block(origin, len(tags), runs, tags=numbers), table, None)
+    wide = pieces.start[first] < pieces.end[stop - 1]  # a piece that stands for a space has no width
+    first, stop, name = first[wide], stop[wide], name[wide]
+    spans = Spans(pieces.start[first], pieces.end[stop - 1], name)
+    if pieces.score is not None:
+        spans.score = mean_scores(pieces.score, first, stop, None)
+    return first, spans, [table.spellings[number] for number in name.tolist()]

@@ -1,0 +1,1 @@
+"""Input from memory: lists, arrays, tensors and the objects of other libraries."""

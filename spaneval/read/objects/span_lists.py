@@ -1,0 +1,226 @@
+"""Spans from memory: tuples, dicts and other objects, record dicts, and spaCy Docs."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from spaneval.model.arrays import Ints
+from spaneval.model.block import GOLD, IN_MEMORY, PRED, SIDES, Form
+from spaneval.model.errors import InputError, counted, listed, quoted
+from spaneval.model.settings import Settings
+from spaneval.read import names
+from spaneval.read.containers.dicts import Batch, DictReader, as_dicts, by_document, sampled
+from spaneval.read.containers.record_fields import is_record
+from spaneval.read.notations.offsets import OffsetPlacer
+from spaneval.read.notations.span_keys import is_span
+from spaneval.read.notations.spans import SpanReader
+from spaneval.read.objects import sequences
+from spaneval.read.objects.numbering import flattened
+from spaneval.read.records import Notation, Records, RecordSource, Status
+from spaneval.read.request import FIELD_OPTIONS, OFFSET_OPTIONS, Candidate, Request
+
+_PLAIN = {list, tuple, dict}
+_DOCUMENT_SIZE = 16  # a document counts as this many positions of a block
+_SPAN_PARTS = frozenset(
+    (
+        *chain(*names.SPAN_BOUNDS, *names.SPAN_START_AND_LENGTH),
+        *names.SPAN_LABELS,
+        *names.SPAN_SCORES,
+        *names.SPAN_TEXTS,
+    )
+)
+
+
+def span_sources(
+    gold: Any, pred: Any, texts: Any, settings: Settings, spans_key: str | None = None
+) -> tuple[RecordSource, RecordSource]:
+    sides = [_documents(value, name) for value, name in zip((gold, pred), SIDES, strict=True)]
+    if spans_key is not None and not any(_is_doc(own[0]) for own in sides):
+        raise InputError("spans_key names a span group of spaCy Docs, and neither side is one; drop it")
+    requests = [Request(IN_MEMORY[side].place(1), settings, (side,), scores=True) for side in (GOLD, PRED)]
+    grouped = list(map(_by_document, sides, requests))
+    for side in (GOLD, PRED):
+        has_no_spans = len(sides[side]) == 1 and not sides[side][0]
+        if (other := grouped[1 - side]) and has_no_spans:
+            grouped[side] = Batch([other.dicts[0] | {"spans": []}], other.lines[:1])
+    sides = [own.dicts if own else documents for own, documents in zip(grouped, sides, strict=True)]
+    readings = [_candidate(documents, request, spans_key) for documents, request in zip(sides, requests, strict=True)]
+    sources = [readings[side].open(readings[1 - side])[0] for side in (GOLD, PRED)]
+    sizes, given = [len(documents) for documents in sides], None if texts is None else _texts(texts)
+    if given is not None and len(given) != sizes[GOLD]:
+        raise InputError(f"there are {counted(len(given), 'text')} for gold's {counted(sizes[GOLD], 'document')}")
+    in_order = settings.id[GOLD] == "order" or (settings.id[GOLD] == "auto" and not sources[GOLD].keys)
+    if sizes[GOLD] != sizes[PRED] and in_order and not settings.allow_missing and not any(grouped):
+        raise InputError(
+            f"gold has {counted(sizes[GOLD], 'document')} and the prediction has {sizes[PRED]:,}. They pair by "
+            "order, so give a document with no spans an empty list"
+        )
+    if given is not None:  # they are in gold's order, and a prediction with no text takes that of its gold
+        sources[GOLD] = replace(sources[GOLD], batches=_with_texts(sources[GOLD].batches, given))
+    gold_source, pred_source = (
+        replace(one, sparse=True) if own else one for one, own in zip(sources, grouped, strict=True)
+    )
+    return gold_source, pred_source
+
+
+def _by_document(documents: Sequence[Any], request: Request) -> Batch | None:
+    spans = documents[0] if len(documents) == 1 else None
+    return by_document(spans, np.arange(1, len(spans) + 1), request) if isinstance(spans, list) else None
+
+
+def _texts(texts: Any) -> Sequence[str]:
+    given = (
+        [texts] if isinstance(texts, str) else sequences.as_sequence(texts, "texts", "a string or a list of strings")
+    )
+    if set(map(type, given)) - {str}:
+        for number, text in enumerate(given, 1):
+            if not isinstance(text, str):
+                raise InputError(f"expected a string, not {quoted(text)}", f"texts, document {number}")
+    return given
+
+
+def _is_doc(value: Any) -> bool:
+    return hasattr(value, "ents") and hasattr(value, "spans")
+
+
+def _is_group(value: Any) -> bool:
+    """spaCy's SpanGroup. Its Span has a `doc` too."""
+    return hasattr(value, "doc") and not hasattr(value, "start_char")
+
+
+def _documents(value: Any, side: str) -> Sequence[Any]:
+    """One document or a sequence of them, as the latter."""
+    if _is_doc(value) or _is_group(value) or (isinstance(value, Mapping) and is_record(value)):
+        return [value]
+    if hasattr(value, "start_char"):
+        raise InputError("expected a Doc or a list of spans, not one Span; for its entities, pass its .ents", side)
+    items = _in_order(value, side, "a list of spans, or a list of such lists")
+    if not items or not _is_document(items[0]):
+        return [items]
+    if isinstance(value, Set):
+        raise InputError("documents pair by order, and a set has none; give a list", side)
+    return items
+
+
+def _in_order(value: Any, place: str, wanted: str) -> Sequence[Any]:
+    return list(value) if isinstance(value, Set) else sequences.as_sequence(value, place, wanted)
+
+
+def _is_document(item: Any) -> bool:
+    """As against a span, which opens with a number, a string, or its fragments and then a label."""
+    if isinstance(item, Mapping):
+        return is_record(item) and any(isinstance(own, list | tuple | Mapping) for own in item.values())
+    if isinstance(item, np.ndarray):
+        return item.ndim > 1 or not item.size or item.dtype == object
+    if not isinstance(item, list | tuple):
+        return _is_doc(item) or (np.iterable(item) and not isinstance(item, str) and not hasattr(item, "start_char"))
+    return _is_text_and_spans(item) or not any(isinstance(part, str | Real) for part in item[:2])
+
+
+def _candidate(documents: Sequence[Any], request: Request, spans_key: str | None) -> Candidate:
+    (side,), first, size = request.sides, documents[0], max(sequences.BLOCK_SIZE // _DOCUMENT_SIZE, 1)
+    origin = IN_MEMORY[side]
+    parts = (
+        (list(documents[start : start + size]), np.arange(start + 1, min(start + size, len(documents)) + 1))
+        for start in range(0, len(documents), size)
+    )
+    if isinstance(first, Mapping) or (isinstance(first, tuple | list) and _is_text_and_spans(first)):
+        batches = (as_dicts(part, lines, origin) for part, lines in parts)
+        sample, (plan,), held = sampled(batches, request, len(documents))
+        dicts = DictReader(sample, plan, origin, request, side)
+        return dicts.candidate(lambda other: [dicts.source(chain(held, batches), Form(options=FIELD_OPTIONS), other)])
+    from_spacy = _is_doc(first)  # whose offsets need no guessing
+    reader = SpanReader(origin, inclusive=request.settings.ends[side] == "inclusive" and not from_spacy)
+    source = RecordSource(
+        origin,
+        Notation.CHARACTERS,
+        (_records(part, lines, reader, side, spans_key) for part, lines in parts),
+        reader.numbering.names,
+        Form(options=() if from_spacy else OFFSET_OPTIONS),
+        "record",
+        placer=OffsetPlacer(request, side, from_spacy, "chars" if from_spacy else None),
+    )
+    return Candidate("spans", "", lambda other: [source])
+
+
+def _is_text_and_spans(document: Sequence[Any]) -> bool:
+    """spaCy's training format."""
+    return len(document) == 2 and isinstance(document[0], str) and isinstance(document[1], Mapping)
+
+
+def _with_texts(batches: Iterator[Records], texts: Sequence[str]) -> Iterator[Records]:
+    """A document that has a text of its own keeps it."""
+    for records in batches:
+        start = int(records.lines[0]) - 1
+        given: list[str | None] = list(texts[start : start + len(records)])
+        if records.texts is not None:
+            given = [text if own is None else own for own, text in zip(records.texts, given, strict=True)]
+        yield replace(records, texts=given)
+
+
+def _records(documents: list[Any], lines: Ints, reader: SpanReader, side: int, spans_key: str | None) -> Records:
+    if set(map(type, documents)) <= {list, tuple} and set(map(type, flattened(documents))) <= _PLAIN:
+        return reader.records(documents, lines)
+    places = map(reader.origin.place, lines.tolist())
+    unpacked = [_unpacked(document, place, spans_key) for document, place in zip(documents, places, strict=True)]
+    records = reader.records([spans for spans, _ in unpacked], lines)
+    records.texts = [text for _, text in unpacked]
+    if side == GOLD and spans_key is None and any(unannotated := list(map(_lacks_entities, documents))):
+        records.status = np.array(unannotated, np.int8) * Status.UNANNOTATED
+    return records
+
+
+def _lacks_entities(document: Any) -> bool:
+    """spaCy tells a token outside any entity from one that nobody has annotated."""
+    return _is_doc(document) and not document.has_annotation("ENT_IOB", require_complete=True)
+
+
+def _unpacked(document: Any, place: str, spans_key: str | None) -> tuple[list[Any], str | None]:
+    """A document's spans as tuples or dicts, and its text if it knows it."""
+    if _is_doc(document):
+        if spans_key is not None and spans_key not in document.spans:
+            groups = listed(map(quoted, document.spans)) or "none"
+            raise InputError(f"this Doc has no span group {quoted(spans_key)}; it has {groups}", place)
+        if spans_key is None and not document.has_annotation("ENT_IOB") and any(map(len, document.spans.values())):
+            groups = listed(map(quoted, document.spans))
+            raise InputError(f"this Doc has no entities set, but the span groups {groups}; pass spans_key", place)
+        return _of_spacy(document.ents if spans_key is None else document.spans[spans_key]), document.text
+    if _is_group(document):
+        return _of_spacy(document), document.doc.text
+    spans = _in_order(document, place, "a list of spans")
+    text = spans[0].doc.text if spans and hasattr(spans[0], "label_") and hasattr(spans[0], "doc") else None
+    return list(map(_plain, spans)), text
+
+
+def _of_spacy(spans: Any) -> list[Any]:
+    """spaCy's span categoriser keeps its confidence beside the group."""
+    scores = getattr(spans, "attrs", {}).get("scores")
+    plain = list(map(_plain, spans))
+    if scores is None or len(scores) != len(plain):
+        return plain
+    return [(*span, score) for span, score in zip(plain, map(float, scores), strict=True)]
+
+
+def _plain(span: Any) -> Any:
+    if hasattr(span, "label_"):
+        return span.start_char, span.end_char, span.label_
+    if hasattr(span, "_asdict"):  # a named tuple
+        return span._asdict() if is_span(span._asdict(), strings=False) else tuple(span)
+    if isinstance(span, Mapping | list | tuple | str):
+        return span
+    if isinstance(span, np.ndarray):
+        return span.tolist()
+    kind: type = type(span)
+    return {name: getattr(span, name) for name in _attributes(kind, *getattr(span, "__dict__", ()))} or span
+
+
+@lru_cache(maxsize=64)
+def _attributes(kind: type, *own: str) -> list[str]:
+    """Those that are parts of a span, of a class and of an object's `own`."""
+    public = (name for name in (*dir(kind), *own) if not name.startswith("_"))
+    return [name for name in public if names.plain(name) in _SPAN_PARTS and not callable(getattr(kind, name, None))]

@@ -1,0 +1,176 @@
+"""Tags from memory: lists of strings, or label ids and logits with `id2label`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import compress, repeat
+from operator import ne
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from spaneval.model.arrays import Array, Bools, Floats, Ints, where
+from spaneval.model.block import GOLD, IN_MEMORY, PRED, SIDES, Block, Source
+from spaneval.model.errors import Fault, InputError, counted, quoted
+from spaneval.read.objects.label_ids import IGNORED_ID, IdTable
+from spaneval.read.objects.numbering import Numberer, few_at_a_time, flattened, joined, number_items
+from spaneval.read.objects.sequences import as_array, as_sentences, batches, sentence_offsets
+
+_Sentences: TypeAlias = Sequence[Sequence[Any]]
+_MIXED = "expected sentences of tags, or of label ids or logits with id2label, and all of one kind"
+
+
+class Tags(NamedTuple):
+    """All the sentences' tags end to end."""
+
+    values: Array  # indices into `names`; or, without those, ids or rows of logits
+    offsets: Ints
+    names: list[Any] | None
+
+    def place(self, side: int, position: int) -> str:
+        sentence = int(self.offsets.searchsorted(position, "right"))
+        return f"{SIDES[side]}, sentence {sentence}, token {position - self.offsets[sentence - 1] + 1}"
+
+
+class _Changes(NamedTuple):
+    """The predicted sentences that are not gold's."""
+
+    sentences: Bools
+    lengths: list[int]
+    numbers: Ints
+
+
+def tag_sources(gold: Any, pred: Any, id2label: Any) -> tuple[Source, Source]:
+    if id2label is None:
+        return _from_strings(as_sentences(gold, SIDES[GOLD], "tag")[0], as_sentences(pred, SIDES[PRED], "tag")[0])
+    gold_tags, one_sentence = _flatten(gold, GOLD)
+    pred_tags, _ = _flatten(pred, PRED, one_sentence)
+    check_lengths(gold_tags.offsets, pred_tags.offsets)
+    if gold_tags.names is not None and pred_tags.names is not None and len(gold_tags.values):
+        raise InputError("id2label was given, but both sides hold tags already; drop it")
+    if gold_tags.values.ndim > 1:
+        raise InputError("gold must be label ids, not logits; gold comes first")
+    return _from_ids((gold_tags, pred_tags), IdTable(id2label))
+
+
+def _from_strings(gold: _Sentences, pred: _Sentences) -> tuple[Source, Source]:
+    """The sides are numbered together, so that one table serves both."""
+    offsets, numberer = sentence_offsets(gold), Numberer()
+    try:
+        numbers, changes = _number_with_changes(gold, pred, offsets.item(-1), numberer)
+    except (TypeError, ValueError):  # lists or arrays in place of tags
+        raise InputError(_MIXED) from None
+    lengths = offsets[1:] - offsets[:-1]
+    if len(gold) != len(pred) or lengths[changes.sentences].tolist() != changes.lengths:
+        check_lengths(offsets, sentence_offsets(pred))
+    predicted = numbers.astype(changes.numbers.dtype)  # which is the wider
+    predicted[changes.sentences.repeat(lengths)] = changes.numbers
+    names = numberer.items()
+    gold_tags, pred_tags = Tags(numbers, offsets, names), Tags(predicted, offsets, names)
+    if not all(map(isinstance, names, repeat(str))):
+        _check_strings(gold_tags, GOLD)
+        _check_strings(pred_tags, PRED)
+    return sources_of(gold_tags, pred_tags)
+
+
+def _number_with_changes(gold: _Sentences, pred: _Sentences, size: int, numberer: Numberer) -> tuple[Ints, _Changes]:
+    """Comparing a tag takes a fraction of the time of looking it up, and most predicted sentences are gold's."""
+    gold_parts, pred_parts, differs = [], [], bytearray()
+    lengths: list[int] = []
+    for few in few_at_a_time(len(gold), size):
+        ours, theirs = gold[few], pred[few]
+        gold_parts.append(numberer.number(ours))
+        wrong = bytes(map(ne, ours, theirs))
+        changed = list(compress(theirs, wrong))
+        pred_parts.append(numberer.number(changed))
+        differs += wrong
+        lengths += map(len, changed)
+    return joined(gold_parts), _Changes(np.frombuffer(differs, bool), lengths, joined(pred_parts))
+
+
+def _check_strings(tags: Tags, side: int) -> None:
+    names = tags.names or []
+    others = np.array([not isinstance(name, str) for name in names], bool)[tags.values]
+    if others.any():
+        first = int(others.argmax())
+        name = names[tags.values[first]]
+        way_out = "For label ids, pass id2label" if isinstance(name, int | np.integer) else "Tags are strings"
+        raise InputError(f"{quoted(name)} is not a tag. {way_out}", tags.place(side, first))
+
+
+def _from_ids(sides: tuple[Tags, Tags], table: IdTable) -> tuple[Source, Source]:
+    """A batch at a time, which keeps the padded arrays' copies small."""
+    gold = sides[GOLD]
+    blocks: tuple[list[Block], list[Block]] = [], []
+    for first, stop in batches(gold.offsets // 2):  # about half is padding
+        start, end = int(gold.offsets[first]), int(gold.offsets[stop])
+        kept = where(gold.values[start:end] != IGNORED_ID) if gold.names is None else np.arange(end - start)
+        sentences = kept.searchsorted(gold.offsets[first:stop] - start)
+        for side, tags in enumerate(sides):
+            values = tags.values[start:end].take(kept, axis=0)
+            try:
+                values = table.indices(values) if tags.names is None else values
+            except Fault as fault:
+                raise InputError(fault.problem, tags.place(side, start + int(kept[fault.index]))) from None
+            blocks[side].append(Block(IN_MEMORY[side], len(kept), sentences, tags=values))
+    gold_source, pred_source = (
+        Source(IN_MEMORY[side], "tags", iter(blocks[side]), table.names if tags.names is None else tags.names)
+        for side, tags in enumerate(sides)
+    )
+    return gold_source, pred_source
+
+
+def _flatten(value: Any, side: int, one_sentence: bool = False) -> tuple[Tags, bool]:
+    """Ids, logits or tags, and whether they came as one sentence. If gold did, rows of floats are its logits."""
+    if hasattr(value, "shape") and (array := as_array(value)).dtype.kind in "iuf" and array.ndim:
+        flat = array.ndim == 1 or (one_sentence and array.ndim == 2 and array.dtype.kind == "f")
+        rows, length, *logits = (1, *array.shape) if flat else array.shape
+        return Tags(array.reshape(rows * length, *logits), np.arange(rows + 1) * length, None), flat
+    sentences, flat = as_sentences(value, SIDES[side], "tag")
+    first = next((sentence[0] for sentence in sentences if sentence), "")
+    if isinstance(first, str):
+        with suppress(TypeError):  # lists in place of tags
+            offsets = sentence_offsets(sentences)
+            numbers, names = number_items(sentences, int(offsets[-1]))
+            _check_strings(tags := Tags(numbers, offsets, names), side)
+            return tags, flat
+    if one_sentence and not flat and isinstance(first, float):
+        sentences = [sentences]
+    with suppress(ValueError):  # rows of different lengths
+        values: Array = np.array(flattened(sentences))
+        if values.dtype.kind in "iuf":
+            return Tags(values, sentence_offsets(sentences), None), flat
+    raise InputError(_MIXED, SIDES[side])
+
+
+def check_lengths(gold: Ints, pred: Ints) -> None:
+    if len(gold) != len(pred):
+        raise InputError(
+            f"gold has {counted(len(gold) - 1, 'sentence')} and the prediction has {len(pred) - 1:,}; "
+            "tags pair by position, so both need the same sentences"
+        )
+    if gold.tobytes() != pred.tobytes():
+        end = int(np.argmax(gold != pred))
+        raise InputError(
+            f"gold has {counted(int(gold[end] - gold[end - 1]), 'tag')} and the prediction has "
+            f"{pred[end] - pred[end - 1]:,}. Tags pair by position; if the model cut the sentence short, pad it with O",
+            f"sentence {end}",
+        )
+
+
+def sources_of(
+    gold: Tags, pred: Tags, weights: Floats | None = None, scores: Floats | None = None
+) -> tuple[Source, Source]:
+    """Of two sides with the same sentence lengths."""
+    assert gold.names is not None and pred.names is not None
+    gold_blocks, pred_blocks = [], []
+    for first, stop in batches(gold.offsets):
+        start, end = gold.offsets.item(first), gold.offsets.item(stop)
+        sentences = gold.offsets[first:stop] - start
+        gold_blocks.append(Block(IN_MEMORY[GOLD], end - start, sentences, None, gold.values[start:end]))
+        pred_blocks.append(Block(IN_MEMORY[PRED], end - start, sentences, None, pred.values[start:end]))
+        gold_blocks[-1].weights = None if weights is None else weights[start:end]
+        pred_blocks[-1].scores = None if scores is None else scores[start:end]
+    return (
+        Source(IN_MEMORY[GOLD], "tags", iter(gold_blocks), gold.names),
+        Source(IN_MEMORY[PRED], "tags", iter(pred_blocks), pred.names),
+    )

@@ -1,0 +1,79 @@
+"""Words from memory: lists of words, or segmented text as one string."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from spaneval.model.block import IN_MEMORY, Block, Form, Origin, Source
+from spaneval.model.errors import InputError, quoted
+from spaneval.model.settings import Settings
+from spaneval.read.notations.words import WHITESPACE, choose_separator, split_words, words_block
+from spaneval.read.objects import sequences
+from spaneval.read.objects.sequences import as_sentences, batches, sentence_offsets
+
+# Two control characters stand between words and sentences, as words may hold any whitespace.
+_WORD_END, _SENTENCE_END = "\x00", "\x01"
+_SAMPLED = 20_000
+
+
+def word_source(value: Any, side: int, settings: Settings) -> Source:
+    origin = IN_MEMORY[side]
+    if isinstance(value, str):
+        value = value if "\n" in value else value.replace("\r", "\n")
+        lines = [line for line in value[:_SAMPLED].split("\n") if line.strip()]
+        separator = choose_separator(settings.separator[side], lines)
+        return Source(origin, "words", _from_text(value, separator, origin), [], Form(options=("separator",)))
+    sentences, flat = as_sentences(value, origin.name, "word")
+    if flat:
+        _refuse_sentences(sentences[0], origin)
+    return Source(origin, "words", _from_lists(sentences, origin), [])
+
+
+def _from_text(text: str, separator: str, origin: Origin) -> Iterator[Block]:
+    start = 0
+    while True:
+        end = text.find("\n", start + 2 * sequences.BLOCK_SIZE) + 1 or len(text)
+        yield words_block(origin, *split_words(text[start:end].removeprefix("\ufeff") + "\n", separator))
+        if (start := end) == len(text):
+            return
+
+
+def _from_lists(sentences: Sequence[Sequence[Any]], origin: Origin) -> Iterator[Block]:
+    offsets = sentence_offsets(sentences)
+    for first, stop in batches(offsets * 2):  # words are longer than tags
+        batch = sentences[first:stop]
+        try:
+            joined = _SENTENCE_END.join([*map(_WORD_END.join, batch), ""])
+        except TypeError:
+            raise _not_a_word(batch, first, origin) from None
+        text, sentence_starts = split_words(joined, _WORD_END, _SENTENCE_END)
+        if len(sentence_starts) != len(batch) + 1 or len(text) > offsets[stop] - offsets[first]:
+            raise _not_a_word(batch, first, origin)
+        yield Block(origin, len(text), sentence_starts[:-1], text)
+
+
+def _not_a_word(batch: Sequence[Sequence[Any]], before: int, origin: Origin) -> InputError:
+    return next(
+        InputError(
+            f"{quoted(word)} is not a word: words are strings, without the characters U+0000 and U+0001",
+            f"{origin.name}, sentence {number}, token {position}",
+        )
+        for number, sentence in enumerate(batch, before + 1)
+        for position, word in enumerate(sentence, 1)
+        if not isinstance(word, str) or _WORD_END in word or _SENTENCE_END in word
+    )
+
+
+def _refuse_sentences(words: Sequence[Any], origin: Origin) -> None:
+    """A flat list is one sentence's words, but the same list could be sentences that are already segmented."""
+    strings = [word for word in words if isinstance(word, str)]
+    long = [word for word in strings[:_SAMPLED] if len(word) > 2]
+    mostly_long = len(long) > 1 and 2 * len(long) > len(strings[:_SAMPLED])
+    mark = choose_separator("auto", long) if mostly_long else WHITESPACE
+    marked = mark != WHITESPACE and 2 * sum(mark in word for word in long) > len(long)
+    spaced = (word for word in strings if len(word.split()) > 1)
+    if suspect := next(spaced, long[0] if marked else None):
+        raise InputError(
+            f"{quoted(suspect)} may be a whole sentence, and a flat list is one sentence's words. "
+            'For segmented sentences pass "\\n".join(sentences); if it is one word, pass [words]',
+            origin.name,
+        )

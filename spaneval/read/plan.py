@@ -1,0 +1,150 @@
+"""The plan: how each file is read. It is made once, from both files' samples and the options.
+
+1. Each format that the file's name and first lines allow lists its readings, the likeliest first.
+2. The first reading of each file stands, unless its text disagrees with the other file's and another reading's
+   agrees. Only the text is compared, never the tags, or a copy of gold would win.
+3. The chosen readings are opened, each knowing the other. Every row is then read by them and checked against them.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from importlib import import_module
+from typing import NamedTuple
+
+from spaneval.model.block import GOLD, PRED
+from spaneval.model.errors import InputError
+from spaneval.model.folding import likeness
+from spaneval.model.options import Path
+from spaneval.model.settings import Settings
+from spaneval.read.records import RecordSource
+from spaneval.read.request import Candidate, Request
+from spaneval.read.stream import STANDARD_INPUT, InputFile
+
+JSON_LINE_CHARACTERS = 64_000_000  # a whole export is often one line
+_AGREEING = 0.8  # the likeness of two texts that are surely the same one
+_CLEARLY_BETTER = 0.2
+
+
+class Format(NamedTuple):
+    """`module` has `candidates(file, request, named)`. `named` says that the user chose it, so it must not decline."""
+
+    name: str  # as --format gives it
+    module: str
+    suffixes: tuple[str, ...] = ()
+    sign: str = ""  # a pattern that the sample must hold, before the module is even loaded
+
+
+# In the order in which they are tried, except that a format comes first for its own suffixes.
+_FORMATS = (
+    Format("brat", "formats.brat", (".ann",), r"\AT\d+\t\S+ \d+ \d+[\t;]"),
+    Format("json", "containers.json_files", (".json", ".jsonl", ".ndjson"), r"\A[\[{]"),
+    Format("pubtator", "formats.pubtator", (".pubtator",), r"\A[^\s|]+\|t\|"),
+    Format("conllu", "formats.conllu", (".conllu",), r"(?m)^ *\d[\d.-]*(?:(?: *+\t| ++)\S*+){9}|\A# *global\.columns"),
+    Format("table", "containers.tables", (".csv", ".xlsx", ".xlsm"), r'[,;"]'),
+    Format("tagged-words", "formats.tagged_words"),  # before column files, which would take its lines for rows
+    Format("conll", "containers.columns"),
+    Format("inline", "formats.inline", (), "</"),
+    Format("words", "formats.segmented"),
+)
+# Files that say what they are, and that no format reads.
+_UNSUPPORTED = {
+    b"PAR1": "a Parquet file. Save it as JSON Lines or CSV",
+    b"<?xml": "an XML document. Write its spans as JSON Lines or as a column file",
+    b"#FORMAT=": "WebAnno TSV. Export it as CoNLL 2002",
+}
+
+
+class Plan(NamedTuple):
+    gold: RecordSource
+    pred: RecordSource
+    one_file: bool
+    progress: Callable[[], float | None]  # the share of gold's file that was read
+
+
+def plan_files(
+    gold: Path, pred: Path | None, settings: Settings, scores: bool, closing: ExitStack, held_gold: bytes | None = None
+) -> Plan:
+    """With no `pred`, gold's file holds both sides. `held_gold` is its content, if it was read already."""
+    if gold == pred == STANDARD_INPUT:
+        raise InputError("standard input can be only one of the two files; for one file with both columns, give - once")
+    gold_file = InputFile(gold, settings.encoding[GOLD], closing, held_gold)
+    if pred is None:
+        sources = open_file(gold_file, Request(gold_file.origin.name, settings, (GOLD, PRED), scores))
+        return Plan(sources[GOLD], sources[PRED], True, gold_file.progress)
+    pred_file = InputFile(pred, settings.encoding[PRED], closing)
+    gold_request, pred_request = (
+        Request(file.origin.name, settings, (side,), scores) for side, file in enumerate((gold_file, pred_file))
+    )
+    gold_readings, pred_readings = _candidates(gold_file, gold_request), _candidates(pred_file, pred_request)
+    gold_reading, pred_reading = next(gold_readings), next(pred_readings)
+    if pred_reading.task == "words" and gold_reading.task == "spans" and settings.task != "words":
+        # Plain lines may be inline markup whose first tag comes after the sample.
+        pred_reading = next((one for one in _without_refusals(pred_readings) if one.task == "spans"), pred_reading)
+    pred_reading = _best_agreeing(pred_reading, pred_readings, gold_reading.text)
+    gold_reading = _best_agreeing(gold_reading, gold_readings, pred_reading.text)
+    return Plan(gold_reading.open(pred_reading)[0], pred_reading.open(gold_reading)[0], False, gold_file.progress)
+
+
+def open_file(file: InputFile, request: Request) -> list[RecordSource]:
+    """A file with no other file beside it: a source for each side that it is asked for."""
+    request.option("encoding")
+    sources = next(_candidates(file, request)).open(None)
+    if len(sources) < len(request.sides):
+        raise request.refusal(
+            f"this reads as {sources[0].form.description}, which holds one side only. Give the prediction as a "
+            "second file"
+        )
+    return sources
+
+
+def open_every_side(file: InputFile, request: Request) -> list[RecordSource]:
+    """Gold and the prediction if the file holds both, and else its one side. `request` asks for gold."""
+    both = replace(request, sides=(GOLD, PRED), single=False)
+    try:
+        one_side = next(_candidates(file, request))
+    except InputError:
+        with suppress(InputError):
+            if not request.gives("column") and len(sources := next(_candidates(file, both)).open(None)) > 1:
+                return [replace(source, unread=None) for source in sources]
+        raise
+    return one_side.open(None)
+
+
+def _candidates(file: InputFile, request: Request) -> Iterator[Candidate]:
+    """The readings of the first format that has any. The last format always has."""
+    chosen = request.option("format")
+    by_name = [one for one in _FORMATS if file.suffix in one.suffixes or (one.name == "brat" and file.is_folder)]
+    formats = [one for one in _FORMATS if one.name == chosen] or [*by_name, *_FORMATS]
+    if formats[0].name == "json":
+        file.line_limit = JSON_LINE_CHARACTERS
+    if chosen == "auto" and not file.is_folder and not file.is_workbook:
+        _refuse_unsupported(file, request)
+    for one in formats:
+        if chosen != "auto" or one in by_name or re.search(one.sign, "\n".join(file.sample).lstrip()):
+            readings = import_module(f"spaneval.read.{one.module}").candidates(file, request, chosen != "auto")
+            if first := next(readings, None):
+                yield first
+                yield from readings
+                return
+
+
+def _refuse_unsupported(file: InputFile, request: Request) -> None:
+    for opening, problem in _UNSUPPORTED.items():
+        if file.opening.startswith(opening):
+            raise request.refusal(f"this format is not read: it is {problem}")
+
+
+def _without_refusals(readings: Iterator[Candidate]) -> Iterator[Candidate]:
+    with suppress(InputError):
+        yield from readings
+
+
+def _best_agreeing(first: Candidate, others: Iterator[Candidate], text: str) -> Candidate:
+    """`text` is the start of the other side's. Files in another order agree under no reading, so the first stands."""
+    if not first.text or not text:
+        return first
+    needed = max(likeness(first.text, text) + _CLEARLY_BETTER, _AGREEING)
+    alike = (one for one in _without_refusals(others) if one.task == first.task and likeness(one.text, text) >= needed)
+    return first if needed > 1 else next(alike, first)

@@ -1,0 +1,68 @@
+"""What a format is asked to read, and the readings that it offers in return."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from spaneval.model.arrays import Ints
+from spaneval.model.errors import InputError
+from spaneval.model.settings import Settings, flag
+from spaneval.read.records import Key, RecordSource
+
+if TYPE_CHECKING:
+    from spaneval.read.containers.cells import Cells, Grid
+
+FILE_OPTIONS = ("format", "encoding")
+FIELD_OPTIONS = ("column", "token_column")
+OFFSET_OPTIONS = ("offsets", "ends")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    place: str  # the input's name, for refusals
+    settings: Settings
+    sides: tuple[int, ...]  # which sides the input holds: gold, the prediction, or both
+    scores: bool = False  # whether anything will use confidence scores
+    single: bool = False  # the file is read for its own sake, with no other side
+    on_tags: Callable[[Grid, Cells, Ints], None] | None = None  # is shown each chunk of a column file, with its tags
+
+    @property
+    def any_word_is_a_tag(self) -> bool:
+        return self.settings.task == "labels" or any(self.settings.scheme[side] == "io" for side in self.sides)
+
+    def for_side(self, side: int) -> Request:
+        return replace(self, sides=(side,))
+
+    def option(self, name: str) -> str:
+        """The value for this input of an option that takes one for each side."""
+        values: set[str] = {getattr(self.settings, name)[side] for side in self.sides}
+        if len(values) > 1:
+            raise InputError(f"one file has one {flag(name)}, not two")
+        return values.pop()
+
+    def gives(self, *names: str) -> bool:
+        """Whether the user gave any of these options for this input."""
+        return any(getattr(self.settings, name)[side] != "auto" for name in names for side in self.sides)
+
+    def advice(self, name: str, value: object, *sides: int) -> str:
+        """The option to give, for a message: `value` for these sides, and for the other what it has now."""
+        values = [str(value) if side in sides else given for side, given in enumerate(getattr(self.settings, name))]
+        return f"`{flag(name)} {value if self.single else ','.join(dict.fromkeys(values))}`"
+
+    def refusal(self, problem: str) -> InputError:
+        return InputError(problem, self.place)
+
+
+class Candidate(NamedTuple):
+    """One way to read a file, as far as its sample shows. Nothing is used up until it is opened."""
+
+    task: str  # what it states, if it is gold: spans, words or labels
+    text: str  # the start of its text, by which it is set against the other side
+    open: Callable[[Candidate | None], list[RecordSource]]  # takes the other file's reading; gives a source a side
+    keys: tuple[Key, ...] = ()
+    has_rivals: bool = False  # it has fields that are not scored, and could hold annotation
+    items: bool = False  # each row is an item with a class
+    classes: frozenset[str] = frozenset()  # those after the first row
+    header_doubt: str = ""  # what to tell the user, if the first row may be a header

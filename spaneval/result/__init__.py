@@ -1,1 +1,0 @@
-"""What the library returns: numbers from the layers below that also know how to show themselves."""

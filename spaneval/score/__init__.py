@@ -1,0 +1,1 @@
+"""From aligned stretches to a tally: the pipeline, a scorer for each task, and the ways to match."""

@@ -1,0 +1,104 @@
+"""What a reader of the numbers must know about them, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spaneval.model.block import GOLD, SIDES
+from spaneval.model.errors import counted, listed, quoted
+from spaneval.model.remarks import CHANGED_HITS, Remark
+from spaneval.model.settings import flag
+from spaneval.score.tally import Tally
+
+# By code: what is counted, and what happened to it.
+_REMARKS = {
+    "duplicates": ("span", "listed more than once on one side; each counts once."),
+    "not-found": ("predicted string", "not in the text; each is a false positive."),
+    "rejected": ("record", "that annotators rejected, skipped or cancelled: left out on both sides."),
+    "unannotated": ("record", "that gold's tool marks as not annotated: left out on both sides."),
+    "missing": ("sentence", "with nothing opposite; the spans there count as missed or spurious."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    code: str
+    count: float
+    message: str
+
+
+def notes_of(tally: Tally, schemes: tuple[str | None, str | None]) -> Iterator[Note]:
+    yield from _ill_formed(tally, schemes)
+    if differences := tally.remarks.get("text-differs"):
+        hits = tally.remarks.get(CHANGED_HITS, Remark()).times
+        effect = (
+            "A word whose characters differ is wrong."
+            if tally.task == "words"
+            else f"Of the true positives, {hits:,} {'differs' if hits == 1 else 'differ'} in text."
+        )
+        message = f"The texts differ in {counted(differences.times, 'place')} and were aligned. {effect}"
+        yield Note("text-differs", differences.times, message + _examples(differences))
+    for code, (noun, fate) in _REMARKS.items():
+        if remark := tally.remarks.get(code):
+            yield Note(code, remark.times, f"{counted(remark.times, noun)} {fate}{_examples(remark)}")
+    yield from _label_case(tally)
+    yield from _not_in_gold(tally)
+    yield from _unknown_labels(tally)
+
+
+def _examples(remark: Remark) -> str:
+    return "".join(f"\n{example}" for example in remark.examples)
+
+
+def _ill_formed(tally: Tally, schemes: tuple[str | None, str | None]) -> Iterator[Note]:
+    total, parts, examples = 0, [], ""
+    for side, (forms, scheme) in enumerate(zip(tally.forms, schemes, strict=True)):
+        if forms and scheme and (faults := forms.faults(scheme)):
+            total += faults
+            fate = "discarded" if side != GOLD and tally.settings.repair == "discard" else "scored as decoded"
+            parts.append(f"{counted(faults, 'span')} in the {SIDES[side]} broke {scheme.upper()}: {fate}.")
+            if side != GOLD and tally.settings.repair == "keep":
+                parts.append(f"To drop them, add --scheme {scheme} --repair discard.")
+            if example := forms.first_fault(scheme):
+                examples += f"\n{example}"
+    if total:
+        yield Note("ill-formed", total, " ".join(parts) + examples)
+
+
+def _label_case(tally: Tally) -> Iterator[Note]:
+    in_gold = {name.casefold(): name for name, counts in tally.labels.items() if counts.gold}
+    respelled = {
+        spelling: spans
+        for spelling, spans in sorted((tally.spellings or {}).items())
+        if in_gold.get(spelling.casefold(), spelling) != spelling
+    }
+    if respelled:
+        pairs = listed(f"{quoted(spelling)} as {quoted(in_gold[spelling.casefold()])}" for spelling in respelled)
+        message = f"Predicted labels were read as gold spells them: {pairs}. To tell them apart, add --exact-labels."
+        yield Note("label-case", sum(respelled.values()), message)
+
+
+def _not_in_gold(tally: Tally) -> Iterator[Note]:
+    if tally.task not in ("spans", "labels") or tally.settings.unlabeled:
+        return
+    strange = {name: counts.pred for name, counts in sorted(tally.labels.items()) if not counts.gold}
+    if strange:
+        message = (
+            f"Gold never uses {listed(map(quoted, strange))}, so every such prediction is a false positive. "
+            "To leave a label out, add --ignore LABEL; to rename it, --map FROM=TO."
+        )
+        yield Note("label-not-in-gold", sum(strange.values()), message)
+
+
+def _unknown_labels(tally: Tally) -> Iterator[Note]:
+    settings = tally.settings
+    met = set(map(tally.key, tally.met))
+    positive = () if settings.positive is None else (settings.positive,)
+    unknown = [
+        f"{flag(option)} {quoted(name)}"
+        for option, names in (("only", settings.only), ("ignore", settings.ignore), ("positive", positive))
+        for name in names
+        if tally.key(name) not in met
+    ] + [f"--map {quoted(name)}" for name, _ in settings.label_map if name not in tally.met]
+    if unknown:
+        message = f"Neither side has the label in {listed(unknown)}. Check its spelling."
+        yield Note("unknown-label", len(unknown), message)

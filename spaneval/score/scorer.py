@@ -1,0 +1,153 @@
+"""What the scorers of all tasks do with each aligned stretch: count by label, and keep it if they are asked to."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+import numpy as np
+
+from spaneval.align.axis import Pair
+from spaneval.align.feed import Feed
+from spaneval.model.arrays import Array, Bools, Ints
+from spaneval.model.block import GOLD, PRED, Pairing
+from spaneval.model.counts import Counts
+from spaneval.model.labels import Labels
+from spaneval.model.remarks import Remarks
+from spaneval.model.settings import Settings
+from spaneval.model.spans import Spans
+from spaneval.model.tags import shared_table
+from spaneval.score.extract import Extractor
+from spaneval.score.lengths import measured, with_ruler
+from spaneval.score.match import match
+from spaneval.score.matched import Matched, Side, Stretches
+from spaneval.score.tally import Tally
+from spaneval.score.tokens import Kept, agreeing_tags, first_unpaired, kept_positions
+from spaneval.score.vocabulary import items_of
+
+
+class Scorer(ABC):
+    """With `keep`, the tally holds the matched spans too; without, memory does not grow with the input."""
+
+    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool) -> None:
+        self.remarks = Remarks()
+        self.needs_lengths = settings.needs_lengths  # whether the axis must count characters
+        self._feeds, self._task, self._settings = (gold, pred), task, settings
+        table = shared_table(gold.source, pred.source, settings) if task == "spans" else None
+        fold_case = gold.source.origin.is_file and not settings.exact_labels
+        self._labels = table.labels if table else Labels(settings, task, fold_case)
+        self._gold = Extractor(gold, GOLD, task, self._labels, settings, table)
+        self._pred = Extractor(pred, PRED, task, self._labels, settings, table)
+        self._by_label: Array = np.zeros((3, 0), int)  # gold, predicted, credit
+        self._others: dict[str, Counts] = {}
+        self._confusion: dict[tuple[int, int], float] = {}
+        self._tags_pair = self._gold.decodes and self._pred.decodes
+        self._tags = self._tags_agreeing = 0
+        self._kept: list[Matched] | None = [] if keep else None
+
+    @abstractmethod
+    def _score(self, pair: Pair, kept: Kept) -> tuple[Pair, Side, Side]:
+        """Both sides' spans with their credit, and the pair on whose axis they lie. It counts the task's own scores."""
+
+    def add(self, pair: Pair) -> None:
+        self._gold.update()
+        self._pred.update()
+        kept = kept_positions(pair, self._gold.table)
+        pair, gold, pred = self._score(pair, kept)
+        self._count_labels(gold, pred)
+        self._tags_pair = self._tags_pair and first_unpaired(pair, kept) is None
+        if self._tags_pair:
+            tags, agreeing = agreeing_tags(pair, kept, (self._gold.table, self._pred.table))
+            self._tags, self._tags_agreeing = self._tags + tags, self._tags_agreeing + agreeing
+        if kept.skipped:
+            gold, pred = gold.without(kept.skipped[GOLD]), pred.without(kept.skipped[PRED])
+        seen = None if self._settings.vocab is None else self._count_seen(gold)
+        if self._kept is not None:
+            self._kept.append(self._to_keep(pair, gold, pred, seen))
+
+    def finish(self) -> None:  # noqa: B027 (most tasks have nothing to refuse)
+        """Refuse what shows only once all is scored."""
+
+    @property
+    def perfect(self) -> bool:
+        """Whether all that was scored so far is right."""
+        return bool((self._by_label == self._by_label[0]).all())
+
+    def tally(self, pairing: Pairing) -> Tally:
+        names = self._labels.names
+        return Tally(
+            self._settings,
+            self._task,
+            (self._feeds[GOLD].reading(), self._feeds[PRED].reading()),
+            dict(zip(names, zip(*self._by_label.tolist(), strict=True), strict=False)),
+            self._others,
+            Counts(self._tags, self._tags, self._tags_agreeing) if self._tags_pair else None,
+            {(names[gold], names[pred]): items for (gold, pred), items in self._confusion.items()},
+            forms=(self._gold.forms, self._pred.forms),
+            remarks=self.remarks,
+            met=self._labels.met or set(),
+            spellings=self._pred.spellings if self._labels.fold_case else None,
+            stretches=None if self._kept is None else Stretches(tuple(self._kept)),
+            pairing=pairing,
+        )
+
+    def _matched(self, pair: Pair, kept: Kept, gold: Spans, pred: Spans) -> tuple[Pair, Side, Side]:
+        """Spans on the pair's axis, matched as --match says."""
+        if self.needs_lengths:
+            pair = with_ruler(pair, gold, kept.gold)
+        if self._settings.needs_lengths:
+            gold, pred = measured(gold, pair), measured(pred, pair)
+        gold, pred = self._each_once(gold), self._each_once(pred)
+        gold_credit, pred_credit = match(gold, pred, self._settings.match, self._settings.min_overlap)
+        gold_side = Side(pair.gold.block, self._gold.table.names, gold, gold_credit)
+        return pair, gold_side, Side(pair.pred.block, self._pred.table.names, pred, pred_credit)
+
+    def _each_once(self, spans: Spans) -> Spans:
+        if spans.flat:
+            return spans
+        once = spans.sorted_distinct()
+        self.remarks.add("duplicates", len(spans) - len(once))
+        return once
+
+    def _count_labels(self, gold: Side, pred: Side) -> None:
+        size = len(self._labels.names)
+        counts = np.array(
+            [
+                _by_label(gold.spans.label, gold.credit.worth, size),
+                _by_label(pred.spans.label, pred.credit.worth, size),
+                _by_label(gold.spans.label, gold.credit.earned, size),
+            ]
+        )
+        if known := self._by_label.shape[1]:
+            counts = counts.astype(np.result_type(counts, self._by_label))
+            counts[:, :known] += self._by_label
+        self._by_label = counts
+
+    def _count_other(self, name: str, counts: Counts) -> None:
+        self._others[name] = self._others[name] + counts if name in self._others else counts
+
+    def _count_seen(self, gold: Side) -> Bools:
+        items = items_of(gold.block, gold.spans)
+        seen = np.fromiter(map(self._settings.vocab.__contains__, items), bool, len(items))
+        totals, earned = (np.bincount(seen, weights, 2) for weights in (gold.credit.worth, gold.credit.earned))
+        for name, total, tp in zip(("oov", "iv"), totals.tolist(), earned.tolist(), strict=True):
+            self._count_other(name, Counts.of(total, tp, tp))
+        return seen
+
+    def _to_keep(self, pair: Pair, gold: Side, pred: Side, seen: Bools | None) -> Matched:
+        if gold.block.text is not None or pred.block.text is not None:
+            gold = gold._replace(block=gold.block.compacted())
+            same_tokens = gold.block.text is not None and pair.by_position and self._settings.align != "position"
+            pred = pred._replace(
+                block=replace(pred.block, text=gold.block.text) if same_tokens else pred.block.compacted()
+            )
+        sentences = pair.gold.starts(gold.block.sentences)
+        if self._settings.needs_lengths:
+            sentences = pair.measured(sentences)
+        return Matched(gold, pred, self._labels.names, sentences, seen)
+
+
+def _by_label(label: Ints, weights: Array | None, size: int) -> Array:
+    if weights is not None and weights.dtype != bool:
+        return np.bincount(label, weights, size)
+    if size == 1:  # as in segmentation, where spans are many
+        return np.array([len(label) if weights is None else np.count_nonzero(weights)])
+    return np.bincount(label if weights is None else label.compress(weights), minlength=size)
