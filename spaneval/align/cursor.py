@@ -11,41 +11,43 @@ class Cursor:
 
     def __init__(self, source: RecordSource, side: int) -> None:
         self.source, self.side = source, side
-        first = next(source.batches)
+        self._first = first = next(source.batches)
         self.has_texts = first.texts is not None and first.texts.count(None) < len(first)
         self.has_tokens = first.block is not None and first.block.text is not None
-        self._batches: Iterator[Records] = chain([first], source.batches)
-        self._held: Records | None = None
-
-    @property
-    def has_words(self) -> bool:
-        """Whether the side has the text or the tokens that its spans or tags refer to."""
-        return self.has_tokens or (self.has_texts and self.source.notation is Notation.CHARACTERS)
+        # Whether it has the text or the tokens that its spans or tags refer to.
+        self.has_words = self.has_tokens or (self.has_texts and source.notation is Notation.CHARACTERS)
+        self._batches = chain([first], source.batches)
+        self._whole_batches = filter(len, _whole(self._batches))
+        self._held: list[Records] = []
+        self._started = False
 
     def peek(self, size: int = 1) -> Records:
         """At least `size` whole records, unless fewer are left."""
-        if self._held is None:
-            self._batches = _whole(self._batches)
-            self._held = next(self._batches)
-        parts, wanted = [self._held], size - len(self._held)
-        while wanted > 0 and (batch := next(self._batches, None)) is not None:
-            parts.append(batch)
-            wanted -= len(batch)
-        self._held = Records.join(parts)
-        return self._held
+        return self._held[0] if self._hold(size) else self._first[:0]
 
     def take(self, size: int) -> Records:
         held = self.peek(size)
-        self._held = held[size:]
-        return held[:size]
+        self._held = [held[size:]] if size < len(held) else []
+        return held[:size] if self._held else held
 
     def __iter__(self) -> Iterator[Records]:
-        while size := len(self.peek()):
-            yield self.take(size)
+        while self._hold(1):
+            yield self._held.pop()
 
     def rest(self) -> Iterator[Records]:
         """What was not taken. If nothing was, a long sentence is not gathered into one batch."""
-        yield from self._batches if self._held is None else self
+        yield from self if self._started else self._batches
+
+    def _hold(self, size: int) -> bool:
+        """Gather so many records into one batch. False if none is left."""
+        self._started = True
+        wanted = size - sum(map(len, self._held))
+        while wanted > 0 and (batch := next(self._whole_batches, None)):
+            self._held.append(batch)
+            wanted -= len(batch)
+        if len(self._held) > 1:
+            self._held = [Records.join(self._held)]
+        return bool(self._held)
 
 
 def _whole(batches: Iterator[Records]) -> Iterator[Records]:
@@ -53,7 +55,7 @@ def _whole(batches: Iterator[Records]) -> Iterator[Records]:
     unfinished: list[Records] = []
     for batch in batches:
         if batch.block is None or batch.block.closed:
-            yield Records.join([*unfinished, batch])
+            yield Records.join([*unfinished, batch]) if unfinished else batch
             unfinished = []
         elif len(batch):
             joined = Records.join([*unfinished, batch])

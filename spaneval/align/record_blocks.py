@@ -31,7 +31,8 @@ class BlockMaker:
         self._has_text = any(cursor.has_texts or cursor.has_tokens for cursor in cursors)
         for own, other in zip(cursors, cursors[::-1], strict=True):
             _check_comparable(own, other)
-        self._only_strings = not self._has_text and all(map(_states_no_offsets, cursors)) and len(cursors) > 1
+        by_character = [cursor.source.notation for cursor in cursors] == [Notation.CHARACTERS] * 2
+        self._only_strings = by_character and not self._has_text and _state_only_strings(cursors)
 
     def of_pair(self, gold: Records, pred: Records) -> list[Block]:
         parts = [_Part(*part) for part in zip(self._cursors, (gold, pred), strict=True)]
@@ -97,14 +98,15 @@ def _check_comparable(own: Cursor, other: Cursor) -> None:
             raise InputError("offsets in different units need the text, which neither side has", origin.name)
 
 
-def _states_no_offsets(cursor: Cursor) -> bool:
-    """Whether its first spans are strings. A side with no span at all could be either."""
-    size = 1
-    while stated := (records := cursor.peek(size)).stated if cursor.source.notation is Notation.CHARACTERS else None:
-        if len(stated.spans) or len(records) < size or size > _MOST_SEARCHED:
-            return bool((stated.spans.start[:1] == UNPLACED).all())
-        size = 2 * len(records)
-    return False
+def _state_only_strings(cursors: Sequence[Cursor]) -> bool:
+    """Told by each side's first span. A side with no span at all is like the other."""
+    first_starts: set[int] = set()
+    for cursor in cursors:
+        size, spans = 0, None
+        while not spans and size <= _MOST_SEARCHED and len(records := cursor.peek(2 * size + 1)) > size:
+            size, spans = len(records), records.stated and records.stated.spans
+        first_starts.update(spans.start[:1].tolist() if spans else ())
+    return first_starts == {UNPLACED}
 
 
 def _bounds(block: Block) -> Ints:
@@ -159,8 +161,8 @@ def _as_numbers(parts: list[_Part]) -> list[Block]:
         stated = _stated(records)
         if stated.surfaces is not None:
             _refuse_spans(records, True, "is a string, and there is no text to find it in. Give either side the text")
-        np.maximum.at(widths, np.repeat(np.arange(len(records)), stated.counts()), stated.spans.end)
-    bounds, blocks = offsets_of(widths), []
+        np.maximum.at(widths, np.arange(len(records)).repeat(stated.counts()), stated.spans.end)
+    bounds, blocks = offsets_of(widths + 1), []  # with room for ends that turn out to be inclusive
     for cursor, records in parts:
         assert cursor.source.placer is not None
         spans = cursor.source.placer.as_numbers(records, bounds)

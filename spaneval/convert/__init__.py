@@ -52,7 +52,8 @@ def convert(path: Path, output: IO[bytes], target: Target, settings: Settings) -
             raise InputError("this file marks spans, which --task words would drop; leave it out", source.origin.name)
         tagger = Tagger(single, target.scheme, spaces=not kept.wanted or kept.tabs)
         try:
-            output.writelines(_parts(single, tagger, kept, form, target))
+            for part in _parts(single, tagger, kept, form, target):
+                output.write(part)
         except UnicodeEncodeError:
             raise InputError(f"a label or an id {_SURROGATE}", source.origin.name) from None
     result = single.result()

@@ -64,7 +64,7 @@ class KeptColumns:
 
 
 def new_columns(tagger: Tagger) -> Iterator[bytes]:
-    """A token, a tab and a tag on each line; or, with no tokens, the tag single."""
+    """A token, a tab and a tag on each line; or, with no tokens, the tag alone."""
     for block, tags in tagger:
         tab = "\t" * (block.text is not None)
         mark = f"{DOCUMENT_MARK}{tab and tab + OUTSIDE}\n\n"

@@ -41,6 +41,7 @@ from spaneval.read.request import OFFSET_OPTIONS, Candidate, Request
 from spaneval.read.unread import Digest, UnreadFields, may_be_the_prediction
 
 SAMPLE_RECORDS = 1000
+_MOST_SEARCHED = 100_000  # records, for the first with annotation
 _NONE = type(None)
 _NOT_ANNOTATION = (Role.TEXT, Role.TOKENS, Role.SCORE, Role.SENTENCE, Role.DOCUMENT, Role.ID, Role.OTHER)
 
@@ -214,7 +215,8 @@ class DictReader:
         """The sample settles only what it has evidence for. New evidence must not make another plan."""
         plan = self._plan
         for key in keys - self._filled:
-            if len(filled := where(np.fromiter(map(is_filled, column(dicts, key)), bool))):
+            if any(map(is_filled, values := column(dicts, key))):
+                filled = where(np.fromiter(map(is_filled, values), bool))
                 self._filled.add(key)
                 self._sample = [*self._sample, *(dicts[at] for at in filled[:100].tolist())]
                 try:
@@ -372,6 +374,7 @@ def sampled(
     held: list[Batch] = []
     sample: list[Record] = []
     known: set[Any] = set()
+    searched = 0
     found: list[RecordPlan] | InputError = []
     for batch in batches:
         keys = set[Any]().union(*batch.dicts) - known
@@ -384,7 +387,12 @@ def sampled(
                 found = plan_records(sample, request)
             except InputError as error:
                 found = error
-        if len(held) >= most or (isinstance(found, list) and all(plan.scored in known for plan in found)):
+        searched += len(batch.dicts)
+        if (
+            len(held) >= most
+            or searched >= _MOST_SEARCHED
+            or (isinstance(found, list) and all(plan.scored in known for plan in found))
+        ):
             break
     if isinstance(found, InputError):
         raise found

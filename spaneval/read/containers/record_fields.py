@@ -34,6 +34,7 @@ Record = dict[Any, Any]
 _TEXT_ROLES = (Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
 _SIDE_ROLES = (Role.GOLD, Role.PRED)
 _LIST = (list, tuple)
+_SIZED = (*_LIST, str)
 _DEEPEST = 6  # levels of a value in which annotation is looked for
 
 
@@ -81,9 +82,9 @@ def column(records: Iterable[Record], key: Any) -> list[Any]:
 
 def is_filled(value: Any) -> bool:
     """0 and false are values. A dict of empty groups is as empty as a list."""
-    if isinstance(value, Mapping):
-        return any(map(is_filled, value.values()))
-    return len(value) > 0 if isinstance(value, (str, *_LIST)) else value is not None
+    if isinstance(value, _SIZED):
+        return len(value) > 0
+    return value is not None and (not isinstance(value, Mapping) or any(map(is_filled, value.values())))
 
 
 def fields_of(records: list[Record], settings: Settings) -> list[RecordField]:

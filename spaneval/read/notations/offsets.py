@@ -7,10 +7,10 @@ The options may fix it. Otherwise it is characters with exclusive ends, unless t
 - With no strings, spans that cut words only suggest one. That is refused, naming it.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from operator import ne
 from typing import NamedTuple
 
@@ -35,6 +35,13 @@ class Convention(NamedTuple):
 
     def __str__(self) -> str:
         return f"{UNITS[self.unit]}, with {'inclusive' if self.inclusive else 'exclusive'} ends"
+
+
+@cache
+def _conventions(unit: str, ends_known: bool) -> list[Convention]:
+    """Those that are possible, the usual one first."""
+    ends = (False,) if ends_known else (False, True)
+    return [Convention(one, inclusive) for inclusive in ends for one in UNITS if unit in (one, "auto")]
 
 
 class RunningText:
@@ -75,13 +82,10 @@ class OffsetPlacer:
     def __init__(self, request: Request, side: int, ends_known: bool = False, unit: str | None = None) -> None:
         self._request, self._side = request, side
         unit = unit or request.settings.offsets[side]
-        ends = (False,) if ends_known or request.settings.ends[side] != "auto" else (False, True)
-        self.convention, *self._others = (
-            Convention(one, end) for end in ends for one in UNITS if unit in (one, "auto")
-        )
+        self.convention, *self._others = _conventions(unit, ends_known or request.settings.ends[side] != "auto")
         self._assumed = self.convention
-        self._moved: Counter[Convention] = Counter()  # how many spans each other convention would have moved
-        self._cutting: Counter[Convention] = Counter()  # how many of those cut a word as they stand
+        self._moved: dict[Convention, int] = defaultdict(int)  # how many spans each other convention would have moved
+        self._cutting: dict[Convention, int] = defaultdict(int)  # how many of those cut a word as they stand
         self._cuts_too: set[Convention] = set()
         self._examples: dict[Convention, InputError] = {}
 
@@ -103,23 +107,22 @@ class OffsetPlacer:
         assert records.stated is not None
         self._others = [other for other in self._others if other.unit == self.convention.unit]
         spans = self._placed(records, partial(_in_tokens, records.stated, tokens, bounds), None)
-        self._moved.update(dict.fromkeys(self._others, len(spans)))
+        for other in self._others:
+            self._moved[other] += len(spans)
         return spans
 
     def as_numbers(self, records: Records, bounds: Ints) -> Spans:
         """With no text to check them against."""
         assert records.stated is not None
-        stated = records.stated._replace(surfaces=None)
-        return self._placed(records.with_stated(stated), partial(_laid_out, stated, bounds, UNITS["chars"]), None)
+        place = partial(_laid_out, records.stated, bounds, UNITS["chars"])
+        if records.stated.surfaces is not None:  # they can prove nothing
+            records = records.with_stated(records.stated._replace(surfaces=None))
+        return self._placed(records, place, None)
 
     def suggestion(self) -> Convention | None:
         """Once all is read: a convention under which no span would cut a word, though most that it would move do."""
         for other in self._others:
-            if (
-                other not in self._cuts_too
-                and 2 * self._cutting[other] > self._moved[other]
-                and self._cutting[other] > 1
-            ):
+            if other not in self._cuts_too and 2 * self._cutting[other] > max(self._moved[other], 2):
                 return other
         return None
 
@@ -217,10 +220,10 @@ def _laid_out(stated: StatedSpans, bounds: Ints, unit: str, convention: Conventi
     if len(empty := where((spans.start == spans.end) & placed)):
         raise Fault(int(empty[0]), f"{_given(stated, empty[0])} is empty, since an end is the position after the last")
     sizes = bounds[1:] - bounds[:-1] - gap
-    if len(outside := where(spans.end > np.repeat(sizes, counts))):
+    if len(outside := where(spans.end > sizes.repeat(counts))):
         size = sizes[stated.owner(outside[0])]
         raise Fault(int(outside[0]), f"{_given(stated, outside[0])} ends after its text, which has {size:,} {unit}")
-    bases = np.repeat(bounds[:-1], counts)
+    bases = bounds[:-1].repeat(counts)
     return Spans(
         spans.start * placed + bases, spans.end * placed + bases, spans.label, spans.score, spans.line, spans.holes
     )

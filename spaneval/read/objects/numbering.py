@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import count
 from operator import iadd, itemgetter
@@ -12,6 +13,7 @@ import numpy as np
 from spaneval.model.arrays import Ints
 from spaneval.model.errors import Fault, shown
 
+_LABEL_TYPES = (str, int, np.integer)
 FEW = 4096  # items looked up at a time, so that they are still in the cache
 
 
@@ -54,7 +56,7 @@ def number_items(sentences: Sequence[Iterable[Any]], size: int) -> tuple[Ints, l
 
 
 def _label_name(value: object) -> str | None:
-    return str(value).strip() if isinstance(value, str | int | np.integer) else None
+    return str(value).strip() if isinstance(value, _LABEL_TYPES) else None
 
 
 class Numbering:
@@ -66,17 +68,12 @@ class Numbering:
         self._numbers: dict[Any, int] = {}
 
     def numbers(self, labels: Sequence[Any]) -> Ints:
-        try:
+        with suppress(TypeError):  # a list or a dict
             own, distinct = number_items([labels], len(labels))
-            return np.array(list(map(self._number, distinct)), np.int32).take(own)
-        except TypeError:
-            at = next(at for at, label in enumerate(labels) if self._name(label) is None)
-            raise Fault(at, f"{shown(labels[at])} is not a label, which is a string or a whole number") from None
-
-    def _number(self, label: Any) -> int:
-        if label not in self._numbers:
-            if (name := self._name(label)) is None:
-                raise TypeError
-            self._numbers[label] = len(self.names)
-            self.names.append(name)
-        return self._numbers[label]
+            new = [label for label in distinct if label not in self._numbers]
+            if None not in (names := list(map(self._name, new))):
+                self._numbers.update(zip(new, count(len(self.names))))
+                self.names += names  # type: ignore[arg-type]
+                return np.array(list(map(self._numbers.__getitem__, distinct)), np.int32).take(own)
+        at = next(at for at, label in enumerate(labels) if self._name(label) is None)
+        raise Fault(at, f"{shown(labels[at])} is not a label, which is a string or a whole number")
