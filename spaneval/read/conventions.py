@@ -148,7 +148,9 @@ def named_field(option: str, side: int, fields: Sequence[Field], request: Reques
 def _by_convention(offer: Offer, side: int, other: Field | None, request: Request) -> Field:
     offered = [field for field in offer.fields if field in (*offer.fitting, *offer.possible) and field is not other]
     left = [field for field in offered if field.role is not _OWN_ROLE[1 - side]]
-    if not left and len(request.sides) == 1 and not _unexplained(offer):
+    if not left and offered and len(request.sides) == 1:
+        if unknown := _unexplained(offer):
+            raise _several([*offered, *unknown], side, request)
         left = offered  # a field named for the other side is read only if nothing else could be meant
     if not left or (len(request.sides) > 1 and other is None and len(offered) < 2):
         raise _none_found(offer, request)
@@ -197,14 +199,15 @@ def _none_found(offer: Offer, request: Request) -> InputError:
 
 
 def _several(fields: list[Field], side: int, request: Request) -> InputError:
-    first = fields[0].option_value
+    unknown = [field for field in fields if field.role is None]  # beside gold's copy, such as the name of a model
+    example = (unknown[-1] if unknown and side == PRED else fields[0]).option_value
     if request.single:
-        way_out = f"Choose one, as in {request.advice('column', first, side)}"
+        way_out = f"Choose one, as in {request.advice('column', example, side)}"
     elif len(request.sides) > 1:
         way_out = "Name gold's and the prediction's with `--column GOLD,PRED`"
     else:
-        in_both = f", or in both files with `--column {first}`" if side == GOLD else ""
-        way_out = f"Choose one, as in {request.advice('column', first, side)}{in_both}"
+        in_both = f", or in both files with `--column {example}`" if side == GOLD else ""
+        way_out = f"Choose one, as in {request.advice('column', example, side)}{in_both}"
     titles = listed(field.title for field in fields)
     return request.refusal(f"several fields could be {'the ' * side}{SIDES[side]}: {titles}. {way_out}")
 

@@ -140,6 +140,10 @@ class Field:
         counts = all(later in (number + 1, numbers[0]) for number, later in pairwise(numbers))
         return counts and numbers != sorted(numbers)
 
+    def may_rename(self, classes: int) -> bool:
+        """Whether it has a few values that recur, as so many classes have under other names."""
+        return self.role is None and 1 < len(self.uses) <= 2 * classes and not self.is_distinct()
+
     # Ids
 
     def runs(self) -> int:

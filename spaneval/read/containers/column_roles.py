@@ -88,9 +88,11 @@ def _refuse_later_prediction(tags: Field, free: list[Field], request: Request) -
     """The last tags are gold's if the prediction follows them in another form."""
     for later in free if tags.role is not Role.PRED else ():
         if later.key > tags.key and later.role is None and may_restate(later, tags, request):
+            keep, switch = (request.advice("column", field.option_value, PRED) for field in (tags, later))
+            mend = f"add {switch}" if request.settings.task == "labels" else "write it as tags"
             raise request.refusal(
-                f"{tags.title} has the last tags, but {later.title}, with {quoted(later.cells[0])}, may be the "
-                f"prediction. If it is, write it as tags; if not, add {request.advice('column', tags.key + 1, PRED)}"
+                f"{later.title}, with {quoted(later.cells[0])}, stands after {tags.title}, and may be the prediction. "
+                f"If it is, {mend}; if not, add {keep}"
             )
 
 

@@ -149,9 +149,8 @@ class _ColumnPlan:
 
     def _may_answer(self, column: Field) -> bool:
         tags = self.roles.tags[-1]
-        if self._classes and column.role is None and column.holds_words() and len(column.uses) > 1:
-            few = len(column.uses) <= 2 * len(tags.uses) and not column.is_distinct()
-            return few or may_restate(column, tags, self.request)
+        if self._classes and column.may_rename(len(tags.uses)):
+            return True
         return not column.is_id and not column.holds_positions() and may_restate(column, tags, self.request)
 
     def _rival_refusal(self, title: str) -> InputError:

@@ -17,6 +17,7 @@ from spaneval.read.containers.cells import Cells, Names
 from spaneval.read.containers.record_fields import (
     Holds,
     Record,
+    RecordField,
     RecordPlan,
     characters_or_tokens,
     column,
@@ -341,7 +342,8 @@ class DictReader:
             nulls = len(values) - len(filled) if role is Role.PRED else 0
             suspect = role is Role.PRED and (firm or not filled)
             if predicts and not suspect and (classes or role is not Role.CLASS):
-                suspect = any(could_be_annotation(value, labels, classes) for value in filled[:100])
+                suspect = any(could_be_annotation(value, labels, classes) for value in filled)
+                suspect |= classes and RecordField(key, dicts, self._request.settings).may_rename(len(labels))
             checksum = sum(map(hash, map(repr, filled))) + nulls
             yield quoted(key), Digest(checksum % 2**64, suspect, predicts and repr(values) == repr(scored))
 

@@ -13,10 +13,11 @@ from spaneval.model.block import Form
 from spaneval.model.errors import quoted
 from spaneval.read.batches import unzip
 from spaneval.read.containers.dicts import Batch, DictReader, as_dicts, by_document, sampled
-from spaneval.read.containers.json_values import Shape, json_values
+from spaneval.read.containers.json_values import Shape, Values, json_values
 from spaneval.read.containers.record_fields import Holds, fields_of, is_record, text_fields
 from spaneval.read.formats.annotation_tools import Tasks, are_tasks
 from spaneval.read.names import Role, meaning_of
+from spaneval.read.notations.span_keys import is_span
 from spaneval.read.records import RecordSource
 from spaneval.read.request import FIELD_OPTIONS, FILE_OPTIONS, Candidate, Request
 from spaneval.read.stream import InputFile
@@ -115,8 +116,7 @@ def _records(shape: Shape, file: InputFile, request: Request) -> tuple[Iterator[
     """The records, and whether they were gathered from a list of spans. One object may stand around their list."""
     first = next(shape.batches)
     batches = chain([first], shape.batches)
-    lists_spans = request.settings.task != "labels" and not is_record(first.values[0])
-    if lists_spans and (shape.in_array or isinstance(first.values[0], dict)):
+    if request.settings.task != "labels" and _lists_spans(first, shape.in_array, request):
         rows = list(islice(chain.from_iterable(zip(*batch, strict=True) for batch in batches), LISTED_SPANS + 1))
         if len(rows) > LISTED_SPANS:
             raise request.refusal(f"this lists over {LISTED_SPANS:,} spans, which is the limit; break it into records")
@@ -131,6 +131,17 @@ def _records(shape: Shape, file: InputFile, request: Request) -> tuple[Iterator[
             return iter([as_dicts(inner, np.repeat(first.lines, len(inner)), file.origin)]), False
         batches = chain([first, second], shape.batches)
     return (as_dicts(values, lines, file.origin) for values, lines in batches), False
+
+
+def _lists_spans(first: Values, in_array: bool, request: Request) -> bool:
+    """On lines of their own, a text and a label are an item and its class, unless a document has several."""
+    value = first.values[0]
+    if is_record(value) or in_array:
+        return not is_record(value)
+    if not isinstance(value, dict) or is_span(value, strings=False):
+        return isinstance(value, dict)
+    documents = by_document(first.values, first.lines, request)
+    return documents is not None and len(documents.dicts) < len(first.values)
 
 
 def _wrapped(value: Any) -> list[Any] | None:

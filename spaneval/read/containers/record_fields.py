@@ -95,9 +95,16 @@ def is_record(value: Any) -> bool:
     """Whether an element of an array is a record, and not one of a single record's spans."""
     if not isinstance(value, Mapping):
         return not is_span(value) or are_tags(value)
+    if not is_span(value):
+        return True
+    keys = keys_of([value])
+    if keys.start is None and keys.fragments is None:  # the supposed label may be the text with inline tags, or none
+        label = value[keys.label]
+        if "</" in label or (" " in label and label == value[keys.surface]):
+            return True
     roles = Role.TOKENS, *ANNOTATION_ROLES
     holds_many = any(isinstance(own, (*_LIST, Mapping)) and meaning_of(key).role in roles for key, own in value.items())
-    return not is_span(value) or (holds_many and not isinstance(value.get("labels"), list))
+    return holds_many and not isinstance(value.get("labels"), list)
 
 
 def plan_records(records: list[Record], request: Request) -> list[RecordPlan]:
