@@ -7,7 +7,7 @@ from spaneval.read.records import Notation, Records, RecordSource
 
 
 class Cursor:
-    """What its first records have, the side is taken to have."""
+    """Whether the side has texts or tokens is judged from its first batch."""
 
     def __init__(self, source: RecordSource, side: int) -> None:
         self.source, self.side = source, side
@@ -15,7 +15,7 @@ class Cursor:
         self.has_texts = first.texts is not None and first.texts.count(None) < len(first)
         self.has_tokens = first.block is not None and first.block.text is not None
         # Whether it has the text or the tokens that its spans or tags refer to.
-        self.has_words = self.has_tokens or (self.has_texts and source.notation is Notation.CHARACTERS)
+        self.has_own_text = self.has_tokens or (self.has_texts and source.notation is Notation.CHARACTERS)
         self._batches = chain([first], source.batches)
         self._whole_batches = filter(len, _whole(self._batches))
         self._held: list[Records] = []

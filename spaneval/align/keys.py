@@ -35,18 +35,18 @@ class Keys(NamedTuple):
     def of(self, records: Records, side: int) -> list[str | None]:
         """Each record's key; None if it has none."""
         if not self.fields:
-            return [None if text is None else self.spelling(text) for text in records.wordings()]
+            return [None if text is None else self.spelling(text) for text in records.texts_or_tokens()]
         first, *others = (spelled(records.keys[pair[side]]) for pair in self.fields)
         return ["/".join(map(str, parts)) for parts in zip(first, *others, strict=True)] if others else first
 
-    def in_step(self, gold: Records, pred: Records) -> int:
+    def matching_prefix(self, gold: Records, pred: Records) -> int:
         """How many records, from the first, have the same key on both sides."""
         size = min(len(gold), len(pred))
         if self.fields and all(
             _surely_equal(gold.keys[one][:size], pred.keys[other][:size]) for one, other in self.fields
         ):
             return size
-        pairs = zip(self.of(gold, GOLD), self.of(pred, PRED), strict=False)
+        pairs = zip(self.of(gold[:size], GOLD), self.of(pred[:size], PRED), strict=True)
         return next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), size)
 
 
@@ -119,13 +119,15 @@ def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, ...]]) -> K
     if not candidates:
         return None
     likeliest = [keys for keys in candidates if _rank(keys.fields[0]) == _rank(candidates[0].fields[0])]
-    if all(keys.in_step(head, opposite) == min(len(head), len(opposite)) for keys in likeliest):
+    if all(keys.matching_prefix(head, opposite) == min(len(head), len(opposite)) for keys in likeliest):
         return likeliest[0]
-    worded = gold.has_words and pred.has_words
-    in_order = worded and likeness(_start(head), _start(opposite)) >= _ALIKE
-    if not in_order or any(_partners(keys, head, opposite, worded) for keys in candidates):
+    both_have_text = gold.has_own_text and pred.has_own_text
+    in_order = both_have_text and _start_alike(head, opposite)
+    if in_order and None in (*likeliest[0].of(head[:1], GOLD), *likeliest[0].of(opposite[:1], PRED)):
+        return None
+    if not in_order or any(_partners(keys, head, opposite, both_have_text) for keys in candidates):
         opposite = pred.peek(sys.maxsize)
-    found = [(keys, partners) for keys in candidates if (partners := _partners(keys, head, opposite, worded))]
+    found = [(keys, partners) for keys in candidates if (partners := _partners(keys, head, opposite, both_have_text))]
     if not found:
         lone_pair = len(head) == len(opposite) == 1 and _rank(likeliest[0].fields[0]) > 1
         return None if in_order or lone_pair else likeliest[0]
@@ -142,7 +144,7 @@ def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, ...]]) -> K
 
 
 def _identifying(pairs: list[tuple[str, str]], gold: Records, pred: Records) -> list[Keys]:
-    """Keys that tell records apart, or mark runs of them. An id that repeats is joined to the other shared ones."""
+    """Keys that tell records, or runs of them, apart. Ids that repeat are combined, as `doc_id` and `sent_id` are."""
     shared = [pair for pair in pairs if plain(pair[GOLD]) == plain(pair[PRED])]
     found: dict[frozenset[tuple[str, str]], Keys] = {}
     for pair in pairs:
@@ -159,11 +161,12 @@ def _tell_apart(keys: list[str | None]) -> bool:
     return len(keys) == 1 or (distinct > 1 and (2 * distinct > len(keys) or distinct == sum(1 for _ in groupby(keys))))
 
 
-def _start(records: Records) -> str:
-    return " ".join(filter(None, records[:_PROBES].wordings()))
+def _start_alike(gold: Records, pred: Records) -> bool:
+    ours, theirs = (records[:_PROBES].texts_or_tokens() for records in (gold, pred))
+    return None not in (*ours, *theirs) and likeness(*(" ".join(map(str, own)) for own in (ours, theirs))) >= _ALIKE
 
 
-def _partners(keys: Keys, gold: Records, pred: Records, worded: bool) -> dict[int, int]:
+def _partners(keys: Keys, gold: Records, pred: Records, both_have_text: bool) -> dict[int, int]:
     """For gold's first record with each key, the prediction's; nothing if the keys or the texts under them disagree."""
     ours, theirs = (
         dict(zip(reversed(keys.of(records, side)), reversed(range(len(records))), strict=True))
@@ -172,6 +175,7 @@ def _partners(keys: Keys, gold: Records, pred: Records, worded: bool) -> dict[in
     partners = {at: theirs[key] for key, at in ours.items() if key is not None and key in theirs}
     if 2 * len(partners) < min(len(ours), len(theirs)):
         return {}
-    probes = list(partners.items())[-_PROBES:] if worded else []
-    agreeing = sum(is_same_record(*gold[at : at + 1].wordings(), *pred[to : to + 1].wordings()) for at, to in probes)
+    probes = list(partners.items())[-_PROBES:] if both_have_text else []
+    texts = [(*gold[at : at + 1].texts_or_tokens(), *pred[to : to + 1].texts_or_tokens()) for at, to in probes]
+    agreeing = sum(None in both or is_same_record(*both) for both in texts)
     return partners if 2 * agreeing >= len(probes) else {}

@@ -64,7 +64,7 @@ class BlockMaker:
         if self._only_strings:
             for part in parts:
                 _refuse_spans(
-                    part.records, False, "has offsets, but neither side has a text, and the others are strings"
+                    part.records, "has offsets, but neither side has a text, and the others are strings", strings=False
                 )
             running, sides = on_own_lines([part.records for part in parts])
             return _on_running_text(parts, sides, running.codes, running.bounds, running.newlines)
@@ -118,7 +118,7 @@ def _stated(records: Records) -> StatedSpans:
     return records.stated
 
 
-def _refuse_spans(records: Records, strings: bool, problem: str) -> None:
+def _refuse_spans(records: Records, problem: str, *, strings: bool) -> None:
     """Refuse the first span that is given as a string or, if not `strings`, by offset."""
     stated = _stated(records)
     if len(found := where((stated.spans.start == UNPLACED) == strings)):
@@ -160,7 +160,9 @@ def _as_numbers(parts: list[_Part]) -> list[Block]:
     for _, records in parts:
         stated = _stated(records)
         if stated.surfaces is not None:
-            _refuse_spans(records, True, "is a string, and there is no text to find it in. Give either side the text")
+            _refuse_spans(
+                records, "is a string, and there is no text to find it in. Give either side the text", strings=True
+            )
         np.maximum.at(widths, np.arange(len(records)).repeat(stated.counts()), stated.spans.end)
     bounds, blocks = offsets_of(widths + 1), []  # with room for ends that turn out to be inclusive
     for cursor, records in parts:
@@ -176,7 +178,7 @@ def _as_numbers(parts: list[_Part]) -> list[Block]:
 def _by_token(part: _Part, tokens: Block | None) -> Block:
     assert tokens is not None and tokens.text is not None and part.cursor.source.placer is not None
     _refuse_spans(
-        part.records, True, "is a string, but the spans before it are given by token; give all of them one way"
+        part.records, "is a string, but the spans before it are given by token; give all of them one way", strings=True
     )
     spans = part.cursor.source.placer.in_tokens(part.records, tokens.text, _bounds(tokens))
     return _own_block(part, _bounds(tokens), tokens.text, spans)
@@ -191,8 +193,8 @@ def _texts(own: Records, other: Records) -> list[str]:
     rows = zip(
         own.texts or nothing,
         other.texts or nothing,
-        own.wordings(),
-        other.wordings(),
+        own.texts_or_tokens(),
+        other.texts_or_tokens(),
         _reach(own),
         _reach(other),
         strict=True,
@@ -239,7 +241,7 @@ def stand_ins(own: Records, lone: Records) -> Records:
     if lone.block is not None:
         text, bounds = lone.block.text, _bounds(lone.block)
     else:
-        words = [(text or "").split() for text in lone.wordings()]
+        words = [(text or "").split() for text in lone.texts_or_tokens()]
         text, bounds = (
             Text.of([word for own_words in words for word in own_words]),
             offsets_of(np.array(list(map(len, words)))),

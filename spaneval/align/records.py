@@ -10,7 +10,7 @@ Pairs come in gold's order. A record with nothing opposite it is refused or, und
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -88,30 +88,31 @@ class _Pairer:
         self._gold, self._pred, self._settings = gold, pred, settings
         self._keys = None if one_file else choose_keys(gold, pred, settings)
         self.pairing = Pairing("row") if one_file else self._keys.pairing if self._keys else Pairing("order")
-        self._worded = gold.has_words and pred.has_words
-        self._witnesses = [] if self._keys or settings.id[GOLD] == "order" else _witnesses(gold, pred, self._worded)
+        self._both_have_text = gold.has_own_text and pred.has_own_text
+        self._order_checks = (
+            [] if self._keys or settings.id[GOLD] == "order" else _order_checks(gold, pred, self._both_have_text)
+        )
         self._scored = 0  # of gold's records
 
     def pairs(self) -> _Pairs:
         """The records that pair one for one. Any that remain are left to the aligner: see `rest`."""
-        sources = self._gold.source, self._pred.source
         if self._keys:
             return self._by_key(self._keys)
-        for cursor in (self._gold, self._pred):
+        cursors = self._gold, self._pred
+        for cursor in cursors:
             if cursor.source.sparse and self._settings.id[GOLD] != "order" and len(cursor.peek()) > 1:
                 raise InputError(
                     "these spans name their documents by id, and the other side has no ids to pair them with; add them",
                     cursor.source.origin.name,
                 )
-        units = {source.unit for source in sources}
-        record_by_record = "sentence" not in units and (len(units) == 1 or "item" not in units)
-        needs_pairs = bool(self._witnesses) or any(source.has_statuses for source in sources)
-        if self._worded and sources[GOLD].origin.is_file:
-            return self._in_step() if needs_pairs or (record_by_record and "item" not in units) else iter(())
-        borrows = any(
-            cursor.source.notation.kind == "spans" and not cursor.has_words for cursor in (self._gold, self._pred)
-        )
-        return self._in_order() if borrows or needs_pairs or record_by_record else iter(())
+        # Order checks and left-out records need a record opposite. Sentences need none: their breaks may differ.
+        needs_pairs = bool(self._order_checks) or any(cursor.source.has_statuses for cursor in cursors)
+        units = {cursor.source.unit for cursor in cursors}
+        whole_records = units <= {"record", "document"}
+        if self._both_have_text and self._gold.source.origin.is_file:
+            return self._in_step() if needs_pairs or whole_records else iter(())
+        lacks_text = any(cursor.source.notation.kind == "spans" and not cursor.has_own_text for cursor in cursors)
+        return self._in_order() if needs_pairs or lacks_text or whole_records or units == {"item"} else iter(())
 
     def rest(self, cursor: Cursor) -> Iterator[Records]:
         """One side's records that got no partner, to be aligned as one running text."""
@@ -129,12 +130,12 @@ class _Pairer:
     def _in_order(self) -> _Pairs:
         for gold in self._gold:
             pred = self._pred.take(len(gold))
-            self._check_witnesses(gold, pred)
+            self._check_order(gold, pred)
             if len(pred) < len(gold):
                 lone = gold[len(pred) :]
                 self._note_missing(lone, self._gold, self._ends_before)
                 pred = Records.join([pred, stand_ins(pred, lone)])
-            yield self._settled(gold, pred)
+            yield self._drop_left_out(gold, pred)
         yield from self._extra_predictions(iter(self._pred), self._ends_before)
 
     def _ends_before(self, records: Records, record: int, own: Cursor, other: Cursor) -> str:
@@ -143,14 +144,16 @@ class _Pairer:
             f"same number. {own.source.header_doubt or _AS_THEY_ARE}"
         )
 
-    def _check_witnesses(self, gold: Records, pred: Records) -> None:
-        """Where the texts agree in order, only a value that stands elsewhere shows that the records do not."""
-        for fields in self._witnesses:
-            at = Keys((fields,)).in_step(gold, pred)
+    def _check_order(self, gold: Records, pred: Records) -> None:
+        """With text on both sides, a value that differs is refused only if another predicted record has it."""
+        for fields in self._order_checks:
+            at = Keys((fields,)).matching_prefix(gold, pred)
             if at == min(len(gold), len(pred)):
                 continue
             ours, theirs = spelled(gold.keys[fields[GOLD]]), spelled(pred.keys[fields[PRED]])
-            if not self._worded or (ours[at] in theirs and is_same_record(gold.wordings()[at], pred.wordings()[at])):
+            if not self._both_have_text or (
+                ours[at] in theirs and is_same_record(gold.texts_or_tokens()[at], pred.texts_or_tokens()[at])
+            ):
                 raise InputError(
                     f"this record has {quoted(ours[at])} under {quoted(fields[GOLD])}, and the one opposite, at "
                     f"{pred.place(at)}, has {quoted(theirs[at])}. To pair records by that field, add "
@@ -167,19 +170,21 @@ class _Pairer:
             if gold.status is None and pred.status is None:
                 size = min(len(gold), len(pred))
                 gold, pred = self._gold.take(size), self._pred.take(size)
-                self._check_witnesses(gold, pred)
+                self._check_order(gold, pred)
                 self._scored += size
                 yield gold, pred
                 probes = np.arange(max(size - _PROBES, 0), size)
-                if not has_statuses and not any(map(is_same_record, gold[probes].wordings(), pred[probes].wordings())):
+                if not has_statuses and not any(
+                    map(is_same_record, gold[probes].texts_or_tokens(), pred[probes].texts_or_tokens())
+                ):
                     return
             else:
-                yield self._past_left_out(gold, pred)
+                yield self._around_left_out(gold, pred)
 
-    def _past_left_out(self, gold: Records, pred: Records) -> tuple[Records, Records]:
+    def _around_left_out(self, gold: Records, pred: Records) -> tuple[Records, Records]:
         """The other side may hold the text of a record that is left out, or may have dropped it already."""
         gold_out, pred_out = _left_out(gold).tolist(), _left_out(pred).tolist()
-        gold_texts, pred_texts = gold.wordings(), pred.wordings()
+        gold_texts, pred_texts = gold.texts_or_tokens(), pred.texts_or_tokens()
         in_gold, in_pred, gold_only, pred_only = [], [], [], []
         ours = theirs = 0
         while ours < len(gold) and theirs < len(pred):
@@ -197,23 +202,23 @@ class _Pairer:
         gold, pred = self._gold.take(ours), self._pred.take(theirs)
         self._without_left_out([gold[np.array(gold_only, np.intp)]], [self._gold])
         self._without_left_out([pred[np.array(pred_only, np.intp)]], [self._pred])
-        return self._settled(gold[np.array(in_gold, np.intp)], pred[np.array(in_pred, np.intp)])
+        return self._drop_left_out(gold[np.array(in_gold, np.intp)], pred[np.array(in_pred, np.intp)])
 
     # By key
 
     def _by_key(self, keys: Keys) -> _Pairs:
         """Files stream while their keys are in step. After that, the rest of the prediction is held."""
-        last: list[str | None] = []
-        while len(gold := self._gold.peek()) and (size := keys.in_step(gold, self._pred.peek())):
-            gold, pred = self._gold.take(size), self._pred.take(size)
-            last = [*gold[-1:].wordings(), *pred[-1:].wordings()] if self._worded else []
-            yield self._settled(gold, pred)
-        if not len(gold) and not len(self._pred.peek()):
-            return
-        if last and self._settings.id == ("auto", "auto") and not is_same_record(*last):
-            self.pairing = Pairing("order")  # each side numbers its own sentences, and they break them differently
-            return
-        yield from self._looked_up(keys, matched=bool(last) or self._scored > 0)
+        while len(gold := self._gold.peek()) and (size := keys.matching_prefix(gold, self._pred.peek())):
+            yield self._drop_left_out(self._gold.take(size), self._pred.take(size))
+        left = len(gold), len(self._pred.peek())
+        if self._scored and self._settings.id == ("auto", "auto") and self._both_have_text and any(left):
+            # Each side may number its own sentences, and break them differently. Then only the texts can agree.
+            sentences = "sentence" in (self._gold.source.unit, self._pred.source.unit)
+            if not choose_keys(self._gold, self._pred, self._settings) if all(left) else sentences:
+                self.pairing = Pairing("order")
+                return
+        if any(left):
+            yield from self._looked_up(keys, matched=self._scored > 0)
 
     def _looked_up(self, keys: Keys, matched: bool) -> _Pairs:
         pool = self._pred.take(sys.maxsize)
@@ -238,20 +243,17 @@ class _Pairer:
             if absent.any():
                 lone = gold[where(absent)]
                 self._note_missing(lone, self._gold, no_partner)
-                pred = Records.join([pred, stand_ins(pool, lone)])[absent.argsort(kind="stable").argsort()]
-            yield self._settled(gold, pred)
+                gold_order = absent.argsort(kind="stable").argsort()
+                pred = Records.join([pred, stand_ins(pool, lone)])[gold_order]
+            yield self._drop_left_out(gold, pred)
         left = pool[waiting.unclaimed()]
-        if (
-            len(left)
-            and not matched
-            and not waiting.claimed
-            and not (self._gold.source.sparse or self._pred.source.sparse)
-        ):
+        sparse = self._gold.source.sparse or self._pred.source.sparse  # its one document may just be another
+        if len(left) > sparse and not matched and not waiting.claimed:
             raise InputError(f"no record here pairs with one of gold's. {self._other_pairings()}", left.place(0))
         yield from self._extra_predictions(iter([left] if len(left) else []), no_partner)
 
     def _other_pairings(self) -> str:
-        by_text = "; to pair them by their text, `--id text`" * (self._worded and self.pairing.by != "text")
+        by_text = "; to pair them by their text, `--id text`" * (self._both_have_text and self.pairing.by != "text")
         return f"If the records are in the same order, add `--id order`{by_text}"
 
     # Records with nothing opposite, and those that are left out
@@ -261,7 +263,7 @@ class _Pairer:
     ) -> _Pairs:
         for pred in batches:
             self._note_missing(pred, self._pred, problem)
-            yield self._settled(stand_ins(self._gold.peek(), pred), pred)
+            yield self._drop_left_out(stand_ins(self._gold.peek(), pred), pred)
 
     def _note_missing(self, lone: Records, own: Cursor, problem: Callable[[Records, int, Cursor, Cursor], str]) -> None:
         other = self._pred if own is self._gold else self._gold
@@ -272,7 +274,7 @@ class _Pairer:
             raise InputError(problem(lone, int(missed[0]), own, other), lone.place(int(missed[0])))
         self._remark(Status.MISSING, lone, missed)
 
-    def _settled(self, gold: Records, pred: Records) -> tuple[Records, Records]:
+    def _drop_left_out(self, gold: Records, pred: Records) -> tuple[Records, Records]:
         gold, pred = self._without_left_out([gold, pred], [self._gold, self._pred])
         return gold, pred
 
@@ -302,15 +304,15 @@ def _left_out(records: Records) -> Bools:
     return np.isin(records.statuses(), (Status.REJECTED, Status.UNANNOTATED))
 
 
-def _witnesses(gold: Cursor, pred: Cursor, worded: bool) -> list[tuple[str, str]]:
-    """The fields that must agree when records pair in order. Row numbers need not, if the texts do."""
-    return [
-        (ours.name, theirs.name)
-        for ours in gold.source.keys
-        for theirs in pred.source.keys
-        if (ours.kind == theirs.kind == "other" and ours.name.casefold() == theirs.name.casefold())
-        or (not worded and "other" not in (ours.kind, theirs.kind) and "row number" in (ours.kind, theirs.kind))
-    ]
+def _order_checks(gold: Cursor, pred: Cursor, both_have_text: bool) -> list[tuple[str, str]]:
+    """The fields that must be equal in records that pair in order. Ids and row numbers need not, if the texts are."""
+    checks = []
+    for ours, theirs in product(gold.source.keys, pred.source.keys):
+        kinds, same_name = {ours.kind, theirs.kind}, ours.name.casefold() == theirs.name.casefold()
+        numbers = "other" not in kinds and (same_name or "row number" in kinds)
+        if (same_name and kinds == {"other"}) or (numbers and not both_have_text):
+            checks.append((ours.name, theirs.name))
+    return checks
 
 
 def _required(keys: Keys, records: Records, side: int) -> list[str | None]:

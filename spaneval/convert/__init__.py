@@ -69,7 +69,7 @@ def _parts(single: SingleFile, tagger: Tagger, kept: KeptColumns, form: str, tar
 
 
 def _encodable(records: Records) -> Records:
-    for at, text in enumerate(records.wordings()):
+    for at, text in enumerate(records.texts_or_tokens()):
         if text and not text.isascii() and re.search("[\ud800-\udfff]", text):
             raise InputError(f"this record {_SURROGATE}", records.place(at))
     return records

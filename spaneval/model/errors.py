@@ -53,9 +53,10 @@ def _as_keyword(found: re.Match[str]) -> str:
         return as_keyword(found["flag"], found["value"])
     if not found["bare"]:
         return found[0]
-    if found["next"] and not is_choice(found["bare"], found["next"]):
-        return f"{as_keyword(found['bare'])} {found['next']}"
-    return as_keyword(found["bare"], found["next"])
+    if found["next"] and is_choice(found["bare"], found["next"]):
+        return as_keyword(found["bare"], found["next"])
+    keyword, is_advice = as_keyword(found["bare"]), found.string.endswith(("with ", "add "), 0, found.start())
+    return (keyword if is_advice else keyword.removesuffix("=")) + found[0].removeprefix(found["bare"])
 
 
 class Fault(Exception):

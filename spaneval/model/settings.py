@@ -144,7 +144,7 @@ class Settings:
     def _check_together(self) -> None:
         if self.repair != "keep" and self.scheme[1] == "auto":
             raise InputError(
-                f"--repair {self.repair} needs to know what is well formed: name the scheme, as with --scheme iob2"
+                f"`--repair {self.repair}` needs to know what is well formed: name the scheme, as with --scheme iob2"
             )
         if self.id[0] != self.id[1] and not {"text", "order"}.isdisjoint(self.id):
             raise InputError("records pair by 'text' or in 'order' on both sides or on neither; give --id one value")

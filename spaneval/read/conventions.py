@@ -11,7 +11,7 @@ from spaneval.model.block import GOLD, PRED, SIDES
 from spaneval.model.errors import InputError, listed, quoted
 from spaneval.model.settings import flag
 from spaneval.read.fields import Field
-from spaneval.read.names import Role, plain, words_of
+from spaneval.read.names import Role, words_of
 from spaneval.read.records import Key
 from spaneval.read.request import Request
 
@@ -206,7 +206,7 @@ def _several(fields: list[Field], side: int, request: Request) -> InputError:
     elif len(request.sides) > 1:
         way_out = "Name gold's and the prediction's with `--column GOLD,PRED`"
     else:
-        in_both = f", or in both files with `--column {example}`" if side == GOLD else ""
+        in_both = f", or on both sides with `--column {example}`" if side == GOLD else ""
         way_out = f"Choose one, as in {request.advice('column', example, side)}{in_both}"
     titles = listed(field.title for field in fields)
     return request.refusal(f"several fields could be {'the ' * side}{SIDES[side]}: {titles}. {way_out}")
@@ -262,11 +262,7 @@ def key_fields(free: Sequence[Field], fields: Sequence[Field], request: Request)
         return {Key(named.option_value, "id"): named}
     keys = {}
     for field in free:
-        if (
-            field.is_id
-            and not field.is_empty()
-            and (field.runs() or field.tells_rows_apart() or plain(field.name) == "id")
-        ):
+        if field.is_id and not field.is_empty():
             keys[Key(field.option_value, "id")] = field
         elif field.role is Role.ROW_NUMBER or (not field.name and not field.key and field.holds_serials()):
             keys[Key(field.option_value, "row number")] = field

@@ -75,8 +75,11 @@ _NEUTRAL_WORDS = _WORDS[Role.ANNOTATION] | _LABEL_WORDS | _set_of("y model llm b
 _LOOSE = _set_of("reference references ref actual expected target targets system sys context input data")
 # An id with one of these words is not a record's.
 _NOT_OF_RECORDS = _LABEL_WORDS | _set_of("token word char start end model run annotation")
-# Beside a span's offsets, an id with one of these words is the span's own, or that of what it refers to.
-_OF_SPANS = _set_of("span entity ent mention concept kb cui umls mesh wiki wikidata link cluster coref")
+# Beside a span's offsets, an id with one of these words is its document's. Any other may be the span's own.
+_DOCUMENT_WORDS = _set_of(
+    "doc docid document pmid article abstract note post tweet sent sentid sentence sid paragraph passage text "
+    "file filename record row example sample task custom"
+)
 
 # The parts of a span. Of several that it has, the earlier is read.
 SPAN_BOUNDS = (
@@ -138,4 +141,4 @@ def is_usual(heading: str) -> bool:
 
 def names_a_spans_document(name: object) -> bool:
     """Whether, beside a span's offsets, it is the id of the span's document. A plain `id` may be the span's."""
-    return meaning_of(name).is_id and plain(name) not in ("id", "idx", "key") and _OF_SPANS.isdisjoint(words_of(name))
+    return meaning_of(name).is_id and not _DOCUMENT_WORDS.isdisjoint(words_of(name))

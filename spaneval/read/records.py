@@ -148,7 +148,7 @@ class Records:
     def statuses(self) -> Ints:
         return np.zeros(len(self), np.int8) if self.status is None else self.status
 
-    def wordings(self) -> list[str | None]:
+    def texts_or_tokens(self) -> list[str | None]:
         """Each record's text, or else its tokens with spaces between them."""
         if self.texts is not None and None not in self.texts:
             return self.texts

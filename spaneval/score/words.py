@@ -27,7 +27,7 @@ class WordScorer(Scorer):
         super().__init__(gold, pred, task, settings, keep)
         self._sources = gold.source, pred.source
         self._parts_of_speech = _PartsOfSpeech(gold.source, pred.source, settings.suffix)
-        self._in_step = True  # whether the sentences now open started together
+        self._started_together = True  # whether the sentences now open started together
         self._text_errors = 0  # words that are wrong where the texts differ
         self._doubt: InputError | None = None
 
@@ -37,7 +37,7 @@ class WordScorer(Scorer):
         return super().perfect and not any(counts.fp or counts.fn for counts in others)
 
     def finish(self) -> None:
-        """Segmented text is not whatever is left over."""
+        """Refuse what was only presumed to be segmented text, if most errors come from text that differs."""
         gold, pred, credit = self._by_label.sum(axis=1).tolist()
         if self._doubt and 2 * self._text_errors > gold + pred - 2 * credit:
             raise self._doubt
@@ -92,7 +92,7 @@ class WordScorer(Scorer):
             if self._settings.match != "strict" and block.parts is not None and block.parts.any():
                 raise InputError(
                     "the words of this multiword token have no place in the text, "
-                    f"which --match {self._settings.match} needs; drop the option",
+                    f"which `--match {self._settings.match}` needs; drop the option",
                     block.place(int(where(block.parts)[0])),
                 )
 
@@ -106,19 +106,16 @@ class WordScorer(Scorer):
     def _sentences(self, gold: Ints, pred: Ints) -> Counts:
         """A sentence is right if both sides end it, and the one before it, at the same place."""
         partner = index_in(pred, gold)
-        earlier = np.append(-1 if self._in_step else -2, np.where(partner < 0, -2, partner))[:-1]
+        earlier = np.append(-1 if self._started_together else -2, np.where(partner < 0, -2, partner))[:-1]
         right = np.count_nonzero((partner >= 0) & (earlier == partner - 1))
         if len(gold) or len(pred):
-            self._in_step = bool(len(gold) and len(pred) and gold[-1] == pred[-1])
+            self._started_together = bool(len(gold) and len(pred) and gold[-1] == pred[-1])
         return Counts(len(gold), len(pred), int(right))
 
 
 def _absent_sentences(block: Block) -> int:
-    return (
-        0
-        if block.absent is None
-        else int(np.count_nonzero(block.absent[block.sentences[block.sentences < block.size]]))
-    )
+    starts = block.sentences[block.sentences < block.size]
+    return 0 if block.absent is None else int(np.count_nonzero(block.absent[starts]))
 
 
 def _check_spans_are_words(gold: Side) -> None:

@@ -6,6 +6,7 @@ import pytest
 from seqeval.metrics.sequence_labeling import get_entities
 
 from spaneval import InputError, score_files
+from tests.read.test_every_format import expected
 from tests.support import conll, counts
 
 SENTENCES = 40  # in each trial
@@ -90,6 +91,14 @@ def outcomes(write, path, columns, damage, trials):
 def test_other_sentences_are_refused_or_right(data, write, damage):
     found = [one for name, columns in CORPORA.items() for one in outcomes(write, data / name, columns, damage, 35)]
     assert found.count(False) <= 0.03 * len(found)
+
+
+@pytest.mark.parametrize("name", CORPORA)
+@pytest.mark.parametrize("most", [5, 10, 20])
+def test_every_sentence_cut_at_a_maximum_length(data, write, name, most):
+    gold = read(data / name, *CORPORA[name])
+    pred = [sentence[:most] for sentence in gold]
+    assert counts(score_files(write("g", conll(gold, "\t")), write("p", conll(pred, "\t")))) == expected(gold, pred)
 
 
 @pytest.mark.parametrize("change", [split, merged, dropped, masked, cut_short])

@@ -28,8 +28,11 @@ _Place: TypeAlias = tuple[str, int]
 def find_anchors(gold: Compared, pred: Compared, whole: tuple[bool, bool], allow_missing: bool) -> Anchors:
     """`whole` says of each text that no more follows."""
     texts = as_string(gold.characters.codes), as_string(pred.characters.codes)
-    # Where many sentences are missing, the diff of a window has too little to go by, so whole ones are paired first.
-    sentences = _same_sentences(texts, gold.sentences(), pred.sentences()) if allow_missing else []
+    # Where much is missing, the diff of a window has too little to go by, so sentences are paired first.
+    bounds = gold.sentences(), pred.sentences()
+    sentences = list(_sentences_cut_short(*texts, *bounds))
+    if allow_missing:
+        sentences = max(_same_sentences(texts, *bounds), sentences, key=len)
     reach = sys.maxsize if allow_missing else LOOKAHEAD
     runs = [[0, 0, 0]]
     for sentence in [*sentences, None]:
@@ -49,6 +52,19 @@ def _add(runs: list[list[int]], run: list[int]) -> None:
         last[2] += run[2]
     else:
         runs.append(run)
+
+
+def _sentences_cut_short(gold: str, pred: str, gold_ends: Ints, pred_ends: Ints) -> Iterator[list[int]]:
+    """From the start, for as long as each predicted sentence opens gold's, as a model's maximum length leaves it."""
+    start = pred_start = reached = cut = 0
+    for end, pred_end in zip(gold_ends[gold_ends > 0].tolist(), pred_ends[pred_ends > 0].tolist(), strict=False):
+        sentence = pred[pred_start:pred_end]
+        broken_in_two = not cut and gold.startswith(sentence, reached, start)
+        if broken_in_two or not gold.startswith(sentence, start, end):
+            return
+        cut += reached < start
+        yield [start, pred_start, len(sentence)]
+        start, pred_start, reached = end, pred_end, start + len(sentence)
 
 
 def _same_sentences(texts: tuple[str, str], *bounds: Ints) -> list[list[int]]:

@@ -159,7 +159,7 @@ class _ColumnPlan:
         return self.request.refusal(may_be_the_prediction(tags.title, title, keep, switch))
 
     def _header_doubt(self) -> str:
-        """Where any word is a class, a first row that has one to itself has two readings."""
+        """Where any word is a class, and the first row's occurs nowhere else, that row may be a header."""
         if self.layout.header or not self.request.any_word_is_a_tag or self.layout.has_tags:
             return ""
         first_row = [column.cells[0] for column in self.layout.columns]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import chain, compress, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from spaneval.read.containers.record_fields import (
     could_be_annotation,
     counts_tokens,
     is_filled,
+    is_record,
     plan_records,
     record_keys,
 )
@@ -31,7 +33,6 @@ from spaneval.read.formats.annotation_tools import STATUS_KEYS, statuses
 from spaneval.read.names import Role, meaning_of, names_a_spans_document, plain
 from spaneval.read.notations.markup import closed_names, without_markup
 from spaneval.read.notations.offsets import OffsetPlacer
-from spaneval.read.notations.span_keys import is_span
 from spaneval.read.notations.span_tables import as_spans
 from spaneval.read.notations.spans import SpanReader, confidences
 from spaneval.read.notations.tags import as_text, check_one_each, tokens_and_tags, tokens_for
@@ -42,6 +43,7 @@ from spaneval.read.request import OFFSET_OPTIONS, Candidate, Request
 from spaneval.read.unread import Digest, UnreadFields, may_be_the_prediction
 
 SAMPLE_RECORDS = 1000
+_TELLING_RECORDS = 100  # that are added to the sample for a key that comes late
 _MOST_SEARCHED = 100_000  # records, for the first with annotation
 _NONE = type(None)
 _NOT_ANNOTATION = (Role.TEXT, Role.TOKENS, Role.SCORE, Role.SENTENCE, Role.DOCUMENT, Role.ID, Role.OTHER)
@@ -78,7 +80,7 @@ def by_document(spans: list[Any], lines: Ints, request: Request, own_rows: bool 
 
     A plain `id` is the span's own, unless it repeats or each span has a row of the file to itself (`own_rows`).
     """
-    if not spans or not all(isinstance(span, Mapping) for span in spans) or not is_span(spans[0]):
+    if not spans or not all(isinstance(span, Mapping) for span in spans) or is_record(spans[0]):
         return None
     given = request.settings.id[request.sides[0]]
     keys = [key for key in spans[0] if key == given or (given == "auto" and names_a_spans_document(key))]
@@ -215,26 +217,37 @@ class DictReader:
     def _check_plan(self, dicts: list[Record], keys: set[Any]) -> None:
         """The sample settles only what it has evidence for. New evidence must not make another plan."""
         plan = self._plan
-        for key in keys - self._filled:
-            if any(map(is_filled, values := column(dicts, key))):
-                filled = where(np.fromiter(map(is_filled, values), bool))
-                self._filled.add(key)
-                self._sample = [*self._sample, *(dicts[at] for at in filled[:100].tolist())]
-                try:
-                    again = plan_records(self._sample, self._request)[self._request.sides.index(self._side)]
-                except InputError as error:
-                    raise Fault(int(filled[0]), error.message) from None
-                if again.scored != plan.scored:
-                    raise Fault(
-                        int(filled[0]),
-                        f"this record has {quoted(key)}, which the first records lack, so they were read from "
-                        f"{quoted(plan.scored)}. Name the key, as in {self._advice(again.scored)}",
-                    )
+        known_names = {key for key in keys - self._filled if meaning_of(key).role not in (None, Role.OTHER)}
+        if rows := _rows_that_fill(dicts, known_names):
+            self._sample = [*self._sample, *(dicts[at] for at in rows)]
+            self._filled = _filled_keys(self._sample)
+            try:
+                self._check_same_plan()
+            except InputError as error:
+                raise Fault(rows[0], error.message) from None
         if self._by_token is None:
             self._by_token = counts_tokens(dicts, plan)
             if self._by_token:
                 first = next(at for at, record in enumerate(dicts) if counts_tokens([record], plan))
                 raise Fault(first, characters_or_tokens(plan))
+
+    def _check_same_plan(self) -> None:
+        """The sample has grown by records that have a key which the first ones lack."""
+        plan, request = self._plan, self._request
+        again = plan_records(self._sample, request)[request.sides.index(self._side)]
+        ids, ids_now = (
+            [key.name for key in keys if key.kind == "id"]
+            for keys in (self._key_fields, record_keys(self._sample, plan, request))
+        )
+        if again.scored != plan.scored:
+            key, way_out = again.scored, f"If it is to be scored, add {self._advice(again.scored)}"
+        elif plan.text is None and plan.tokens is None and (key := again.text or again.tokens):
+            way_out = "Give it to all the records, or to none"
+        elif ids_now and not ids and not request.single:
+            key, way_out = ids_now[0], "Give it to all the records or, to pair them in order, add `--id order`"
+        else:
+            return
+        raise InputError(f"this record has {quoted(key)}, which the first records lack. {way_out}")
 
     def _values(self, dicts: list[Record], status: Ints | None) -> list[Any]:
         """What is under the key. A record may lack it, unless it has a key that the others lack, such as `error`."""
@@ -380,10 +393,10 @@ def sampled(
     found: list[RecordPlan] | InputError = []
     for batch in batches:
         keys = set[Any]().union(*batch.dicts) - known
-        telling = [record for record in batch.dicts if any(is_filled(record.get(key)) for key in keys)] if held else []
-        sample += telling[:100] if held else batch.dicts[:SAMPLE_RECORDS]
+        telling = _rows_that_fill(batch.dicts, keys) if held else range(min(len(batch.dicts), SAMPLE_RECORDS))
+        sample += (batch.dicts[at] for at in telling)
         held.append(batch)
-        if telling or len(held) == 1:
+        if telling:
             known = _filled_keys(sample)
             try:
                 found = plan_records(sample, request)
@@ -399,6 +412,12 @@ def sampled(
     if isinstance(found, InputError):
         raise found
     return sample, found, held
+
+
+def _rows_that_fill(records: list[Record], keys: set[Any]) -> list[int]:
+    """For each of the keys, the first few records that have a value under it."""
+    rows = (islice(compress(count(), map(is_filled, column(records, key))), _TELLING_RECORDS) for key in keys)
+    return sorted(set(chain.from_iterable(rows)))
 
 
 def _filled_keys(records: list[Record]) -> set[Any]:

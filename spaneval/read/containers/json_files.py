@@ -15,7 +15,7 @@ from spaneval.read.batches import unzip
 from spaneval.read.containers.dicts import Batch, DictReader, as_dicts, by_document, sampled
 from spaneval.read.containers.json_values import Shape, Values, json_values
 from spaneval.read.containers.record_fields import Holds, fields_of, is_record, text_fields
-from spaneval.read.formats.annotation_tools import Tasks, are_tasks
+from spaneval.read.formats.annotation_tools import LabelStudioTasks, are_tasks
 from spaneval.read.names import Role, meaning_of
 from spaneval.read.notations.span_keys import is_span
 from spaneval.read.records import RecordSource
@@ -29,7 +29,7 @@ _TRIED = 100_000  # characters of a line
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 # A key, or the first element of an array. A column file may open with a bracket too, but a tag follows that.
 _OPENING = rf"\{{\s*{_STRING}\s*:|(?:\[\s*)+(?:\{{\s*{_STRING}\s*:|{_STRING}\s*[,\]]|\d+,|\][ \t]*[\n,\]])"
-_WORDED_ROLES = (Role.TOKENS, Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
+_TEXT_ROLES = (Role.TOKENS, Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
 
 
 def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candidate]:
@@ -48,7 +48,7 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
         request, place=file.origin.place(int(first.lines[0])), settings=replace(request.settings, **unnumbered)
     )
     if are_tasks(first.dicts):
-        yield _of_tasks(batches, first, file, request, form._replace(description="Label Studio tasks"))
+        yield _label_studio_candidate(batches, first, file, request, form._replace(description="Label Studio tasks"))
         return
     records, plans, held = sampled(batches, request, _MOST_SAMPLED)
     readings = [plans]
@@ -78,8 +78,10 @@ def _candidate(readers: list[DictReader], streams: list[Iterator[Batch]], form: 
     return readers[0].candidate(open_)
 
 
-def _of_tasks(batches: Iterator[Batch], first: Batch, file: InputFile, request: Request, form: Form) -> Candidate:
-    sides = [Tasks(first.dicts, file.origin, side, request.settings) for side in request.sides]
+def _label_studio_candidate(
+    batches: Iterator[Batch], first: Batch, file: InputFile, request: Request, form: Form
+) -> Candidate:
+    sides = [LabelStudioTasks(first.dicts, file.origin, side, request.settings) for side in request.sides]
     if len({tasks.key for tasks in sides}) < len(sides):
         raise request.refusal(
             f"these tasks hold one side only, under {quoted(sides[0].key)}. Give the prediction as a second file"
@@ -146,22 +148,22 @@ def _lists_spans(first: Values, in_array: bool, request: Request) -> bool:
 
 def _wrapped(value: Any) -> list[Any] | None:
     """The records, if this object only stands around them."""
-    if not isinstance(value, dict) or any(isinstance(own, str) and _is_worded(key) for key, own in value.items()):
+    if not isinstance(value, dict) or any(isinstance(own, str) and _names_text(key) for key, own in value.items()):
         return None
-    lists = [own for own in value.values() if isinstance(own, list) and own and _has_words(own[0])]
+    lists = [own for own in value.values() if isinstance(own, list) and own and _is_record_with_text(own[0])]
     return lists[0] if len(lists) == 1 else None
 
 
-def _has_words(value: Any) -> bool:
+def _is_record_with_text(value: Any) -> bool:
     match value:
         case [str(), dict()]:
             return True
         case dict():
             holds_lists = any(isinstance(own, list | dict) for own in value.values())
-            return holds_lists and is_record(value) and any(map(_is_worded, value))
+            return holds_lists and is_record(value) and any(map(_names_text, value))
     return False
 
 
-def _is_worded(key: str) -> bool:
+def _names_text(key: str) -> bool:
     name = meaning_of(key)
-    return name.role in _WORDED_ROLES and not name.is_id
+    return name.role in _TEXT_ROLES and not name.is_id

@@ -124,7 +124,9 @@ def plan_records(records: list[Record], request: Request) -> list[RecordPlan]:
 
 def record_keys(records: list[Record], plan: RecordPlan, request: Request) -> dict[Key, Field]:
     fields = fields_of(records, request.settings)
-    free = [field for field in fields if field.is_scalar and field.key not in (plan.scored, plan.scores)]
+    free = [
+        field for field in fields if (field.is_scalar or field.is_id) and field.key not in (plan.scored, plan.scores)
+    ]
     return key_fields(free, fields, request)
 
 
@@ -242,7 +244,7 @@ def _plan(
         group = next(iter(groups), None)
     texts, tokens = text_fields(fields), _token_fields(fields)
     if holds is Holds.CLASS:  # an item's text only shows that the sides are in step, and `input` may be a prompt
-        texts = [field for field in texts if field.firm]
+        texts = [field for field in texts if field.firm and None not in field.values]
     if named := named_field("token_column", request.sides[0], fields, request):
         chosen = [field for field in fields if field is named]
         texts, tokens = ([], chosen) if isinstance(chosen[0].first, _LIST) else (chosen, [])

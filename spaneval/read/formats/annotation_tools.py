@@ -49,7 +49,7 @@ def are_tasks(records: list[Record]) -> bool:
     )
 
 
-class Tasks:
+class LabelStudioTasks:
     """One side's reading of the tasks."""
 
     def __init__(self, first: list[Record], origin: Origin, side: int, settings: Settings) -> None:

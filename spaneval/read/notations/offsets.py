@@ -86,7 +86,6 @@ class OffsetPlacer:
         self._assumed = self.convention
         self._moved: dict[Convention, int] = defaultdict(int)  # how many spans each other convention would have moved
         self._cutting: dict[Convention, int] = defaultdict(int)  # how many of those cut a word as they stand
-        self._cuts_too: set[Convention] = set()
         self._examples: dict[Convention, InputError] = {}
 
     @property
@@ -122,7 +121,7 @@ class OffsetPlacer:
     def suggestion(self) -> Convention | None:
         """Once all is read: a convention under which no span would cut a word, though most that it would move do."""
         for other in self._others:
-            if other not in self._cuts_too and 2 * self._cutting[other] > max(self._moved[other], 2):
+            if 2 * self._cutting[other] > max(self._moved[other], 2):
                 return other
         return None
 
@@ -130,9 +129,9 @@ class OffsetPlacer:
         """For a suggestion, which holds for these sides."""
         example = self._examples[other]
         return InputError(
-            f"{example.message}, as {self._cutting[other]:,} spans here do. None would if the offsets counted {other}. "
-            f"If they do, add {self._advice(other, self.convention, sides)}; if they are right as they stand, add "
-            + self._advice(self.convention, other, sides),
+            f"{example.message}, as {self._cutting[other]:,} spans here do. None of them would if the offsets counted "
+            f"{other}. If they do, add {self._advice(other, self.convention, sides)}; if they are right as they "
+            f"stand, add {self._advice(self.convention, other, sides)}",
             example.place,
         )
 
@@ -158,7 +157,7 @@ class OffsetPlacer:
                     self._others.remove(other)
                     self.convention = other
                     return spans
-                if not has_strings and other not in self._cuts_too and not (running and running.cut_words(spans).any()):
+                if has_strings or not (running and running.cut_words(spans).any()):
                     advice = self._advice(other, self.convention, (self._side,))
                     raise records.refusal_at_span(fault.index, f"{fault.problem}. If they count {other}, add {advice}")
         cause = _likely_cause(records.stated, fault.index, running) if running else ""
@@ -183,8 +182,6 @@ class OffsetPlacer:
             self._moved[other] += int(np.count_nonzero(moved))
             self._cutting[other] += len(mended := where(moved & cutting))
             if cuts_a_word:
-                self._cuts_too.add(other)
-            if cuts_a_word and self._moved[other]:
                 self._others.remove(other)
             elif len(mended) and other not in self._examples:
                 found = quoted(_wording(spans, int(mended[0]), running.string))
@@ -192,12 +189,13 @@ class OffsetPlacer:
 
 
 def _effect(stated: StatedSpans, spans: Spans, running: RunningText, other: Convention) -> tuple[Bools, bool] | None:
-    """Which spans another convention would move, and whether any would then cut a word. None if it cannot hold."""
+    """Which spans another convention would move, and whether one of them would cut a word. None if it fails."""
     try:
         others = _in_text(stated, running, other)
     except Fault:
         return None
-    return (others.start != spans.start) | (others.end != spans.end), bool(running.cut_words(others).any())
+    moved = (others.start != spans.start) | (others.end != spans.end)
+    return moved, bool(running.cut_words(others)[moved].any())
 
 
 def _with_strings(stated: StatedSpans) -> Ints:

@@ -157,7 +157,7 @@ def _bad_extent(start: int, end: int) -> str:
     if start < 0:
         return f"{span} has a negative offset; offsets count from 0"
     if start == end:
-        return f"{span} is empty, since an end is the position after the last. If ends are inclusive, add --ends"
+        return f"{span} is empty, since an end is the position after the last. If it is the last, add --ends inclusive"
     return f"{span} ends before it starts; a span is its start, then its end"
 
 

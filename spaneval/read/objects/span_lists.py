@@ -43,10 +43,9 @@ def span_sources(
     if spans_key is not None and not any(_is_doc(own[0]) for own in sides):
         raise InputError("spans_key names a span group of spaCy Docs, and neither side is one; drop it")
     requests = [Request(IN_MEMORY[side].place(1), settings, (side,), scores=True) for side in (GOLD, PRED)]
-    grouped = list(map(_by_document, sides, requests))
-    for side in (GOLD, PRED):
-        has_no_spans = len(sides[side]) == 1 and not sides[side][0]
-        if (other := grouped[1 - side]) and has_no_spans:
+    grouped = list(map(_by_document, (gold, pred), requests))
+    for side, value in enumerate((gold, pred)):
+        if (other := grouped[1 - side]) and isinstance(value, list) and not value:  # no span in any document
             grouped[side] = Batch([other.dicts[0] | {"spans": []}], other.lines[:1])
     sides = [own.dicts if own else documents for own, documents in zip(grouped, sides, strict=True)]
     readings = [_candidate(documents, request, spans_key) for documents, request in zip(sides, requests, strict=True)]
@@ -68,8 +67,8 @@ def span_sources(
     return gold_source, pred_source
 
 
-def _by_document(documents: Sequence[Any], request: Request) -> Batch | None:
-    spans = documents[0] if len(documents) == 1 else None
+def _by_document(spans: Any, request: Request) -> Batch | None:
+    """A flat list of spans that each name their document."""
     return by_document(spans, np.arange(1, len(spans) + 1), request) if isinstance(spans, list) else None
 
 
