@@ -32,6 +32,10 @@ class Keys(NamedTuple):
         gold, pred = (" and ".join(pair[side] for pair in self.fields) for side in (GOLD, PRED))
         return Pairing("id", (gold, pred)) if self.fields else Pairing("text")
 
+    @property
+    def has_one_name(self) -> bool:
+        return all(plain(gold) == plain(pred) for gold, pred in self.fields)
+
     def of(self, records: Records, side: int) -> list[str | None]:
         """Each record's key; None if it has none."""
         if not self.fields:
@@ -55,7 +59,7 @@ def _surely_equal(ours: Array, theirs: Array) -> bool:
 
 
 def spelled(values: Array) -> list[str | None]:
-    """Ids as text, so that `1`, `"1"` and `1.0` are one."""
+    """Ids as text, so that `1`, `"1"` and `1.0` are one. A text's file name stands for its document."""
     items = values.tolist()
     return list(map(str, items)) if set(map(type, items)) == {int} else list(map(_spelled, items))
 
@@ -64,7 +68,7 @@ def _spelled(value: Any) -> str | None:
     if value is None:
         return None
     text = (value.decode() if isinstance(value, bytes) else str(value)).strip()
-    return (without_point_zero(text) if "." in text else text) or None
+    return (without_point_zero(text.removesuffix(".txt")) if "." in text else text) or None
 
 
 def is_same_record(one: str | None, other: str | None) -> bool:
@@ -118,22 +122,24 @@ def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, ...]]) -> K
     candidates = _identifying([(one, other) for one, other in pairs], head, opposite)
     if not candidates:
         return None
-    likeliest = [keys for keys in candidates if _rank(keys.fields[0]) == _rank(candidates[0].fields[0])]
-    if all(keys.matching_prefix(head, opposite) == min(len(head), len(opposite)) for keys in likeliest):
-        return likeliest[0]
+    likeliest = candidates[0]
+    rivals = [keys for keys in candidates if keys.has_one_name == likeliest.has_one_name]
+    in_step = likeliest.matching_prefix(head, opposite) == min(len(head), len(opposite))
+    if in_step and len(rivals) == 1:
+        return likeliest
     both_have_text = gold.has_own_text and pred.has_own_text
     in_order = both_have_text and _start_alike(head, opposite)
-    if in_order and None in (*likeliest[0].of(head[:1], GOLD), *likeliest[0].of(opposite[:1], PRED)):
+    if in_order and None in (*likeliest.of(head[:1], GOLD), *likeliest.of(opposite[:1], PRED)):
         return None
-    if not in_order or any(_partners(keys, head, opposite, both_have_text) for keys in candidates):
+    if not in_step and (not in_order or any(_partners(keys, head, opposite, both_have_text) for keys in candidates)):
         opposite = pred.peek(sys.maxsize)
     found = [(keys, partners) for keys in candidates if (partners := _partners(keys, head, opposite, both_have_text))]
     if not found:
-        lone_pair = len(head) == len(opposite) == 1 and _rank(likeliest[0].fields[0]) > 1
-        return None if in_order or lone_pair else likeliest[0]
+        lone_pair = len(head) == len(opposite) == 1 and not likeliest.has_one_name
+        return None if not in_step and (in_order or lone_pair) else likeliest
     (best, partners), *others = found
     for keys, own in others:
-        if _rank(keys.fields[0]) == _rank(best.fields[0]) and own != partners:
+        if keys.has_one_name == best.has_one_name and any(partners.get(at, to) != to for at, to in own.items()):
             one, other = (",".join(dict.fromkeys(choice.fields[0])) for choice in (best, keys))
             raise InputError(
                 f"these records pair in one way by {quoted(one)} and in another by {quoted(other)}. "

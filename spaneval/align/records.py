@@ -156,7 +156,7 @@ class _Pairer:
             ):
                 raise InputError(
                     f"this record has {quoted(ours[at])} under {quoted(fields[GOLD])}, and the one opposite, at "
-                    f"{pred.place(at)}, has {quoted(theirs[at])}. To pair records by that field, add "
+                    f"{pred.place(at)}, has {quoted(theirs[at])}. If that field says which record is which, add "
                     f"`--id {','.join(dict.fromkeys(fields))}`; if they are in the same order, add `--id order`",
                     gold.place(at),
                 )
@@ -308,9 +308,11 @@ def _order_checks(gold: Cursor, pred: Cursor, both_have_text: bool) -> list[tupl
     """The fields that must be equal in records that pair in order. Ids and row numbers need not, if the texts are."""
     checks = []
     for ours, theirs in product(gold.source.keys, pred.source.keys):
-        kinds, same_name = {ours.kind, theirs.kind}, ours.name.casefold() == theirs.name.casefold()
-        numbers = "other" not in kinds and (same_name or "row number" in kinds)
-        if (same_name and kinds == {"other"}) or (numbers and not both_have_text):
+        if "other" in (ours.kind, theirs.kind):
+            must_agree = ours.is_like(theirs)
+        else:
+            must_agree = not both_have_text and (ours.is_like(theirs) or "row number" in (ours.kind, theirs.kind))
+        if must_agree:
             checks.append((ours.name, theirs.name))
     return checks
 

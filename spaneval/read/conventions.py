@@ -12,7 +12,7 @@ from spaneval.model.errors import InputError, listed, quoted
 from spaneval.model.settings import flag
 from spaneval.read.fields import Field
 from spaneval.read.names import Role, words_of
-from spaneval.read.records import Key
+from spaneval.read.records import Key, KeyKind
 from spaneval.read.request import Request
 
 _OWN_ROLE = Role.GOLD, Role.PRED  # by side
@@ -262,10 +262,14 @@ def key_fields(free: Sequence[Field], fields: Sequence[Field], request: Request)
         return {Key(named.option_value, "id"): named}
     keys = {}
     for field in free:
-        if field.is_id and not field.is_empty():
-            keys[Key(field.option_value, "id")] = field
+        kind: KeyKind
+        if field.holds_ids():
+            kind = "id"
         elif field.role is Role.ROW_NUMBER or (not field.name and not field.key and field.holds_serials()):
-            keys[Key(field.option_value, "row number")] = field
+            kind = "row number"
         elif field.name and field.role not in (Role.OTHER, Role.SCORE, *ANNOTATION_ROLES) and field.tells_rows_apart():
-            keys[Key(field.option_value, "other")] = field
+            kind = "other"
+        else:
+            continue
+        keys[Key.of(field.option_value, kind, field.uses)] = field
     return keys

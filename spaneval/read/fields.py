@@ -20,6 +20,7 @@ _PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "CONJP", "INTJ", "LST", "PRT", "SB
 _MAY_BE_TAG = re.compile(r".$|.[-_]|.*[-_].$")  # spares most tokens a parse
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"-?\d+([.,]0*)?")
+_FILE_NAME = re.compile(r"[!-~]{0,120}")
 _CODE = re.compile(r"\S{0,60}\d\S{0,60}")  # 7, 2-14, doc3_t12
 
 
@@ -145,6 +146,11 @@ class Field:
         return self.role is None and 1 < len(self.uses) <= 2 * classes and not self.is_distinct()
 
     # Ids
+
+    def holds_ids(self) -> bool:
+        """`document` and `sentence` may be the text, or only name it."""
+        names_units = self.role in (Role.SENTENCE, Role.DOCUMENT) and all(map(_FILE_NAME.fullmatch, self.uses))
+        return (self.is_id or names_units) and not self.is_empty()
 
     def runs(self) -> int:
         """How many values it has, if each stands on one run of rows or only on its first; else 0."""

@@ -40,7 +40,8 @@ _NAMES = {
     Role.TEXT: "text content fulltext tweet utterance context input data",
     Role.ANNOTATION: "entities ents spans label labels ner annotations mentions entitymentions tag tags nertag nertags "
     "nerlabel nerlabels ne netag entity bio biotag biotags iob iobtag iob2 class",
-    Role.CLASS: "category sentiment intent pos upos xpos postag postags labelid labelids tagid tagids classid",
+    Role.CLASS: "category sentiment emotion polarity stance intent pos upos xpos postag postags labelid labelids "
+    "tagid tagids classid",
     Role.GOLD: "gold true truth ytrue ytest goldtag goldlabel truetag truelabel groundtruth reference references ref "
     "actual expected target",
     Role.PRED: "pred preds predict predicted prediction predictions ypred yhat predtag predlabel predictedtag "
@@ -51,6 +52,7 @@ _NAMES = {
     Role.DOCUMENT: "doc docid docidx dockey docno document documentid pmid",
     Role.ID: "id uid uuid guid idx key file filename",
     Role.ROW_NUMBER: "index row unnamed0",
+    Role.OTHER: "inputids tokentypeids wordids offsetmapping",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _RANKS = {name: rank for rank, name in enumerate(_ROLES)}
@@ -78,7 +80,7 @@ _NOT_OF_RECORDS = _LABEL_WORDS | _set_of("token word char start end model run an
 # Beside a span's offsets, an id with one of these words is its document's. Any other may be the span's own.
 _DOCUMENT_WORDS = _set_of(
     "doc docid document pmid article abstract note post tweet sent sentid sentence sid paragraph passage text "
-    "file filename record row example sample task custom"
+    "file filename record example sample task custom"
 )
 
 # The parts of a span. Of several that it has, the earlier is read.
@@ -99,7 +101,7 @@ SPAN_LABELS = ("label", "entitygroup", "entitytype", "type", "labels", "tag", "c
 SPAN_SCORES = ("score", "confidence", "confidencescore", "probability", "prob")
 SPAN_TEXTS = ("text", "mention", "surface", "spantext", "entitytext")
 # Beside offsets, these may be word pieces or normal forms. They are the span's text only where it has no offsets.
-SPAN_STRINGS = (*SPAN_TEXTS, "word", "entity", "name", "span", "string", "value")
+SPAN_STRINGS = (*SPAN_TEXTS, "word", "entity", "entityname", "name", "phrase", "span", "string", "value")
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_A-Za-z]+")
 _LONGEST = 40
@@ -141,4 +143,5 @@ def is_usual(heading: str) -> bool:
 
 def names_a_spans_document(name: object) -> bool:
     """Whether, beside a span's offsets, it is the id of the span's document. A plain `id` may be the span's."""
-    return meaning_of(name).is_id and not _DOCUMENT_WORDS.isdisjoint(words_of(name))
+    role, _, is_id = meaning_of(name)
+    return role in (Role.SENTENCE, Role.DOCUMENT) or (is_id and not _DOCUMENT_WORDS.isdisjoint(words_of(name)))

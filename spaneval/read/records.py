@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -46,11 +46,23 @@ class Status(IntEnum):
     MISSING = 3  # it is listed, but has no prediction
 
 
+KeyKind: TypeAlias = Literal["id", "row number", "other"]
+
+
 class Key(NamedTuple):
     """A field that tells records apart. An id pairs them; the others only show whether they are in the same order."""
 
     name: str
-    kind: Literal["id", "row number", "other"]
+    kind: KeyKind
+    samples: frozenset[str] = frozenset()  # its first values, of those that two fields would not share by chance
+
+    @classmethod
+    def of(cls, name: str, kind: KeyKind, values: Iterable[str]) -> Key:
+        return cls(name, kind, frozenset(value for value in values if any(map(str.isalpha, value))))
+
+    def is_like(self, other: Key) -> bool:
+        """Whether the other side's field is the same one, by its name or by its values."""
+        return self.name.casefold() == other.name.casefold() or not self.samples.isdisjoint(other.samples)
 
 
 class StatedSpans(NamedTuple):
@@ -191,5 +203,4 @@ class RecordSource:
 def shared_keys(own: Sequence[Key], other: Sequence[Key]) -> tuple[Key, ...]:
     """Those of one side's keys that can be set against a key of the other side's."""
     numbered = any(key.kind != "other" for key in other)
-    names = {key.name.casefold() for key in other}
-    return tuple(key for key in own if (numbered and key.kind != "other") or key.name.casefold() in names)
+    return tuple(key for key in own if (numbered and key.kind != "other") or any(map(key.is_like, other)))

@@ -3,8 +3,9 @@
 from spaneval.align.feed import Feed
 from spaneval.model.block import GOLD, Source
 from spaneval.model.errors import InputError
-from spaneval.model.schemes import task_of_tags
+from spaneval.model.schemes import OUTSIDE, task_of_tags
 from spaneval.model.settings import OPTIONS, Settings, flag
+from spaneval.read.notations.words import no_spans
 from spaneval.score.extract import first_tags
 
 _WORD_TAGS = frozenset("MESmes")
@@ -42,13 +43,11 @@ def _task_of(gold: Feed, settings: Settings) -> str:
 
 
 def _check_sources(gold: Source, pred: Source, task: str, settings: Settings) -> None:
+    if settings.task == "auto" and gold.kind == "words" and pred.kind == "tags" and OUTSIDE in pred.names:
+        raise InputError(no_spans(gold.form), gold.origin.name)
     for source in (gold, pred):
         if task == "spans" and source.kind == "words":
-            raise InputError(
-                f"found no tags or spans: this reads as {source.form.description or 'words'}. If a column holds the "
-                "tags, name it with --column; to compare the words alone, add --task words",
-                source.origin.name,
-            )
+            raise InputError(no_spans(source.form), source.origin.name)
         if task == "labels" and source.kind != "tags" and not source.form.tagged:
             raise InputError(
                 f"--task labels needs one label an item, but this reads as {source.form.description or source.kind}",

@@ -22,7 +22,7 @@ from spaneval.model.remarks import Remarks
 class EditAligner:
     def __init__(self, allow_missing: bool) -> None:
         self._allow_missing = allow_missing
-        self._reordering = Reordering()
+        self._reordering = Reordering(allow_missing)
 
     def placed(self, pair: Pair, gold: Compared, pred: Compared, anchors: Anchors, ended: bool) -> tuple[Pair, Remarks]:
         """The pair with room on its axis for what differs. `ended` says that a side ends with it."""

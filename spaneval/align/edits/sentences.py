@@ -16,6 +16,7 @@ from spaneval.model.folding import folded
 
 _FEWEST_TOKENS = 4
 _PLACEHOLDER = re.compile(r"\[[a-z_]+\]|<[a-z_]+>|\ufffd+|\*{2,}|x{3,}|_+")  # in folded text: [UNK], <mask>, XXX
+_SHORTEST_LONE = 8  # characters; both sides may lack a shorter sentence, such as "Yes.", in different places
 _MOST_REMEMBERED = 100_000  # differing sentences of a side
 
 
@@ -124,7 +125,8 @@ def _as_gaps(rows: list[list[int]]) -> Iterator[Extents]:
 class Reordering:
     """Remembers the sentences that differ, to find those that stand elsewhere on the other side, word for word."""
 
-    def __init__(self) -> None:
+    def __init__(self, allow_missing: bool) -> None:
+        self._shortest = _SHORTEST_LONE if allow_missing else 2
         # For each side, by a sentence's hash: the hash of the sentence opposite, or None if it has nothing opposite.
         self._differing: tuple[dict[int, int | None], dict[int, int | None]] = {}, {}
 
@@ -132,7 +134,10 @@ class Reordering:
         self, facings: tuple[Facing, Facing], wordings: tuple[Wording, Wording], lone: list[set[int]]
     ) -> tuple[int, int] | None:
         """The side and offset of a sentence that was moved. `lone` are each side's sentences with nothing opposite."""
-        new = [list(_hashed(facings[side], wordings[side], wordings[1 - side], lone[side])) for side in (0, 1)]
+        new = [
+            list(_hashed(facings[side], wordings[side], wordings[1 - side], lone[side], self._shortest))
+            for side in (0, 1)
+        ]
         for known, found in zip(self._differing, new, strict=True):
             if len(known) > _MOST_REMEMBERED:
                 known.clear()
@@ -145,16 +150,17 @@ class Reordering:
         return None
 
 
-def _hashed(facing: Facing, ours: Wording, theirs: Wording, lone: set[int]) -> Iterator[tuple[int, int, int | None]]:
+def _hashed(
+    facing: Facing, ours: Wording, theirs: Wording, lone: set[int], shortest: int
+) -> Iterator[tuple[int, int, int | None]]:
     """Each differing sentence's offset and hash, and the hash of the sentence opposite."""
     breaks = np.concatenate([[0], theirs.sentences, [len(theirs.text)]])
     middle = theirs.sentences.searchsorted((facing.opposite_starts + facing.opposite_ends) // 2, "right")
-    tokens = ours.bounds.searchsorted(facing.ends) - ours.bounds.searchsorted(facing.starts)
-    columns = facing.starts, facing.ends, breaks[middle], breaks[middle + 1], tokens
+    columns = facing.starts, facing.ends, breaks[middle], breaks[middle + 1]
     differs = facing.unmatched > 0  # the others only stand beside a gap
-    for start, end, first, stop, size in zip(*(column[differs].tolist() for column in columns), strict=True):
+    for start, end, first, stop in zip(*(column[differs].tolist() for column in columns), strict=True):
         own, opposite = ours.text[start:end], theirs.text[first:stop]
-        if start in lone and (size >= _FEWEST_TOKENS or end - start > 2 * _FEWEST_TOKENS):
+        if start in lone and end - start >= shortest:
             yield start, hash(own), None
         elif own != opposite or start in lone:
             yield start, hash(own), hash(opposite)
@@ -166,4 +172,4 @@ def share_sentences(gold: Wording, pred: Wording, extents: Sequence[int]) -> boo
         {side.text[start:end] for start, end in pairwise(side.sentences.tolist()) if first <= start < stop}
         for side, first, stop in zip((gold, pred), extents[::2], extents[1::2], strict=True)
     )
-    return any(len(sentence) > 2 * _FEWEST_TOKENS for sentence in ours & theirs)
+    return any(len(sentence) >= _SHORTEST_LONE for sentence in ours & theirs)

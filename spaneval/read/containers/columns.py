@@ -124,7 +124,8 @@ class _ColumnPlan:
         units = [field for field in (roles.document, roles.sentence) if field]
         if self.items:
             ignored = settings.align == "position" and not self.request.gives("id")
-            return {} if ignored else key_fields([*units, *roles.free], layout.columns, self.request)
+            free = [field for field in (*units, roles.token, *roles.free) if field]
+            return {} if ignored else key_fields(free, layout.columns, self.request)
         comments = comment_fields(layout.sample, settings)
         ids = [field for field in (*units, *comments) if field.is_id]
         return key_fields(ids, [*layout.columns, *comments], self.request)
@@ -167,7 +168,9 @@ class _ColumnPlan:
             first = tags.cells[0]
             rare = tags.share(cell for cell, times in tags.uses.items() if times == 1 and cell != first)
             recurs = sum(one.uses[first] for one in self.roles.tags) > 1
-            like_a_tag = not may_be_heading(first, first_row) or (self.layout.has_breaks and first.isupper())
+            unnamed_series = first == "0" and not tags.holds_numbers()  # as pandas heads one
+            heading = unnamed_series or may_be_heading(first, first_row)
+            like_a_tag = not heading or (self.layout.has_breaks and first.isupper())
             if recurs or like_a_tag or rare > 0.25:
                 return ""
         if len(tags.cells) < 3:

@@ -36,6 +36,7 @@ from spaneval.read.notations.offsets import OffsetPlacer
 from spaneval.read.notations.span_tables import as_spans
 from spaneval.read.notations.spans import SpanReader, confidences
 from spaneval.read.notations.tags import as_text, check_one_each, tokens_and_tags, tokens_for
+from spaneval.read.notations.words import WHITESPACE, choose_separator
 from spaneval.read.objects.numbering import Numbering, flattened
 from spaneval.read.objects.sequences import sentence_offsets
 from spaneval.read.records import Key, Notation, Records, RecordSource, shared_keys
@@ -43,10 +44,11 @@ from spaneval.read.request import OFFSET_OPTIONS, Candidate, Request
 from spaneval.read.unread import Digest, UnreadFields, may_be_the_prediction
 
 SAMPLE_RECORDS = 1000
+_MOST_LONE_SPANS = 10  # so many documents may well have one span each
 _TELLING_RECORDS = 100  # that are added to the sample for a key that comes late
 _MOST_SEARCHED = 100_000  # records, for the first with annotation
 _NONE = type(None)
-_NOT_ANNOTATION = (Role.TEXT, Role.TOKENS, Role.SCORE, Role.SENTENCE, Role.DOCUMENT, Role.ID, Role.OTHER)
+_NOT_ANNOTATION = (Role.TEXT, Role.TOKENS, Role.SCORE, Role.SENTENCE, Role.DOCUMENT, Role.ID)
 
 
 class Batch(NamedTuple):
@@ -85,7 +87,13 @@ def by_document(spans: list[Any], lines: Ints, request: Request, own_rows: bool 
     given = request.settings.id[request.sides[0]]
     keys = [key for key in spans[0] if key == given or (given == "auto" and names_a_spans_document(key))]
     if not keys and given == "auto" and (key := next((key for key in spans[0] if plain(key) == "id"), None)):
-        keys = [key] if own_rows or len({str(span.get(key)) for span in spans}) < len(spans) else []
+        repeats = len({str(span.get(key)) for span in spans}) < len(spans)
+        if own_rows and not repeats and len(spans) > _MOST_LONE_SPANS:
+            raise request.refusal(
+                f"each span has its own {quoted(key)}. If that is the id of its document, add "
+                f"{request.advice('id', key, *request.sides)}; else name the key that is, with --id"
+            )
+        keys = [key] if own_rows or repeats else []
     documents: dict[str, Record] = {}
     firsts = []
     for row, span in enumerate(spans if keys else ()):
@@ -287,7 +295,8 @@ class DictReader:
     def _with_tags(self, dicts: list[Record], lines: Ints, values: list[Any], status: Ints | None) -> Records:
         plan, texts = self._plan, self._texts(dicts)
         if plan.holds is Holds.WORDS:
-            return Records(self._origin, lines, self._block(lines, *as_text(self._tokens(dicts, plan.scored))), texts)
+            words = self._segmented(values) if isinstance(values[0], str) else self._tokens(dicts, plan.scored)
+            return Records(self._origin, lines, self._block(lines, *as_text(words)), texts)
         tags = _checked(values, (list, tuple), plan.scored, "a list of tags")
         tokens = None if plan.tokens is None else self._tokens(dicts, plan.tokens)
         if plan.holds is Holds.TAGGED_TOKENS:
@@ -311,6 +320,12 @@ class DictReader:
             except Fault as fault:
                 raise InputError(fault.problem, block.place(fault.index)) from None
         return Records(self._origin, lines, block, texts)
+
+    def _segmented(self, values: list[Any]) -> list[list[str]]:
+        sample = list(map(str, column(self._sample, self._plan.scored)))
+        separator = choose_separator("auto", sample)
+        texts = _checked(values, (str,), self._plan.scored, "segmented text")
+        return [list(filter(str.strip, text.split(None if separator == WHITESPACE else separator))) for text in texts]
 
     def _block(self, lines: Ints, text: Text | None, bounds: Ints) -> Block:
         position_lines = np.repeat(lines, bounds[1:] - bounds[:-1]) if self._origin.is_file else None
@@ -351,6 +366,8 @@ class DictReader:
             if role in _NOT_ANNOTATION or is_id or (predicts and (key == plan.scored or role is Role.GOLD)):
                 continue
             values = column(dicts, key)
+            if role is Role.OTHER:  # such as `meta`, in which a prediction may be put away
+                values = [value for value in values if isinstance(value, Mapping) and any(map(_names_pred, value))]
             filled = list(filter(is_filled, values))
             nulls = len(values) - len(filled) if role is Role.PRED else 0
             suspect = role is Role.PRED and (firm or not filled)
@@ -367,6 +384,10 @@ class DictReader:
 
     def _advice(self, key: Any) -> str:
         return self._request.advice("column", key, self._side)
+
+
+def _names_pred(key: Any) -> bool:
+    return meaning_of(key)[:2] == (Role.PRED, True)
 
 
 def _token_text(token: Any, text: Any) -> Any:

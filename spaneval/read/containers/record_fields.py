@@ -150,6 +150,8 @@ def _scored(fields: list[RecordField], request: Request) -> list[RecordField]:
     if task == "words":
         fitting = _word_fields(fields, fitting) or fitting
     possible = [field for field in fields if field not in fitting and _is_possible(field, task)]
+    if task != "labels" and len(request.sides) == 1 and any(field.role is not Role.GOLD for field in fitting):
+        possible = [field for field in possible if isinstance(field.first, (*_LIST, Mapping))]  # not nulls, nor prose
     if not fitting and not possible:
         fitting = [field for field in fields if field.role is Role.TEXT and _surely_holds(field) is Holds.MARKUP]
     chosen = scored_fields(Offer(fields, fitting, possible), request)
@@ -158,8 +160,10 @@ def _scored(fields: list[RecordField], request: Request) -> list[RecordField]:
 
 def _is_possible(field: RecordField, task: str) -> bool:
     """Whether its name is that of annotation, and its content, though empty or faulty, does not rule that out."""
-    if field.role is Role.PRED and field.firm:  # even a prediction that cannot be read: the rest may be gold's copy
+    if field.role is Role.PRED and field.firm:
         return task == "labels" or not field.is_scalar or isinstance(field.first, str)
+    if field.role in _SIDE_ROLES and isinstance(field.first, str):
+        return task != "labels" and (field.firm or bool(closed_names(field.uses)))
     named = field.role is Role.ANNOTATION or (field.role is Role.GOLD and (field.firm or bool(field.filled)))
     return named and not field.is_scalar and task != "labels"
 
@@ -168,7 +172,8 @@ def _word_fields(fields: list[RecordField], annotated: Sequence[Field]) -> list[
     """Tags that cut the text into words; else lists of words. Entities are not words."""
     tags = [field for field in fields if field in annotated and _surely_holds(field) is Holds.TAGS]
     cutting = [field for field in tags if OUTSIDE not in field.uses]
-    own = [field for field in fields if field.role in _SIDE_ROLES and field not in annotated and _lists_strings(field)]
+    named = [field for field in fields if field.role in _SIDE_ROLES and field not in annotated]
+    own = [field for field in named if _lists_strings(field) or (field.firm and isinstance(field.first, str))]
     return [*cutting, *own] if cutting else [*own, *_token_fields(fields)[:1]]
 
 
@@ -182,14 +187,10 @@ def _token_fields(fields: list[RecordField]) -> list[RecordField]:
 
 
 def text_fields(fields: list[RecordField]) -> list[RecordField]:
-    """The likeliest first. `document` and `sentence` may be the text, or only name it."""
+    """The likeliest first."""
     strings = [field for field in fields if field.role in _TEXT_ROLES and isinstance(field.first, str)]
-    texts = [field for field in strings if field.role is Role.TEXT or not (field.is_id or _holds_names(field))]
+    texts = [field for field in strings if not (field.holds_ids() and (field.is_id or field.holds_codes()))]
     return sorted(texts, key=lambda field: (plain(field.name) != "text", not field.firm, rank_of(field.name)))
-
-
-def _holds_names(field: Field) -> bool:
-    return all(cell.isascii() for cell in field.uses) and field.holds_codes()
 
 
 def _surely_holds(field: RecordField) -> Holds | None:
@@ -198,7 +199,8 @@ def _surely_holds(field: RecordField) -> Holds | None:
     if not field.filled:
         return None
     if isinstance(first, str):
-        return Holds.MARKUP if known and closed_names(own for own in field.filled if isinstance(own, str)) else None
+        meant = known and (field.firm or field.role not in _SIDE_ROLES)  # `system` may be a prompt with an example
+        return Holds.MARKUP if meant and closed_names(own for own in field.filled if isinstance(own, str)) else None
     if isinstance(first, Mapping):
         return Holds.SPANS if known and (field.firm or field.role is Role.ANNOTATION or _has_lists(first)) else None
     if not isinstance(first, _LIST):
@@ -225,7 +227,7 @@ def _holds(field: RecordField, task: str) -> Holds:
     if task == "labels" and not isinstance(field.first, _LIST):
         return Holds.CLASS
     if isinstance(field.first, str):
-        return Holds.MARKUP
+        return Holds.WORDS if task == "words" and not closed_names(field.uses) else Holds.MARKUP
     if task == "words" and (field.role is Role.TOKENS or (_lists_strings(field) and not are_tags(field.first))):
         return Holds.WORDS
     field.role = field.role or Role.ANNOTATION

@@ -39,10 +39,11 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
         lines = b"".join(chunk.data for chunk in file.chunks()).decode()
         beside = origin.name.removesuffix(".gz")[: -len(".ann")] + ".txt" if file.suffix == ".ann" else None
         document = _document(None, origin.name, lines, beside, origin, file)
-        yield document_candidate(iter([document]), origin, request, Form("brat", "brat"), named=False)
+        yield document_candidate(iter([document]), origin, request, Form("brat", "brat"), None)
     elif names := sorted(_annotation_files(origin.name)):
         form = Form("brat", f"brat, {counted(len(names), 'file')}")
-        yield document_candidate(_documents(names, origin, file), origin, request, form, named=True)
+        stems = [name.removesuffix(".ann") for name in names]
+        yield document_candidate(_documents(names, origin, file), origin, request, form, stems)
     else:
         raise request.refusal("this folder has no .ann files; a folder is read as brat annotations")
 

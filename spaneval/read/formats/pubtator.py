@@ -21,7 +21,7 @@ _RELATION = re.compile(r"[^\s|]+\t[^\W\d][^\t]*\t[^\t]+\t[^\t]")
 def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candidate]:
     if named or file.suffix == ".pubtator" or _opens_with_title(file.sample):
         documents = map(_aligned, _documents(file))
-        yield document_candidate(documents, file.origin, request, Form("pubtator", "PubTator"), named=True)
+        yield document_candidate(documents, file.origin, request, Form("pubtator", "PubTator"), [])
 
 
 def _opens_with_title(sample: list[str]) -> bool:

@@ -5,6 +5,7 @@ two sides then differ more in their text than in their cuts.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from spaneval.model.block import Block, Form
 from spaneval.model.errors import InputError, quoted
+from spaneval.model.text import as_string
 from spaneval.read.containers import columns
 from spaneval.read.containers.breaks import Starts
 from spaneval.read.containers.layout import usual_width
@@ -21,6 +23,7 @@ from spaneval.read.notations.words import (
     WHITESPACE,
     choose_separator,
     is_part_of_speech,
+    no_spans,
     split_words,
     words_block,
 )
@@ -31,6 +34,7 @@ from spaneval.read.stream import Chunk, InputFile
 WORD_OPTIONS = (*FILE_OPTIONS, "separator")
 _WIDEST_ROW = 4
 _MOST_CELLS = 10
+_COUNTED = 2000  # characters
 _CELL_END = r"\t|[,;](?!\s|\d{3})"  # not the commas of prose, or of 1,000
 
 
@@ -42,18 +46,17 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
             yield _words_with_tags(file, request)
             return
     separator = choose_separator(request.option("separator"), lines)
-    yield _candidate(file, request, lines, separator, presumed=not named and request.settings.task == "auto")
+    presumed = not named and request.settings.task == "auto"
+    yield _candidate(file, request, lines, separator, presumed)
     if not named:
         from spaneval.read.formats.inline import inline_candidate
 
-        yield inline_candidate(file, request, if_no_tags=request.refusal(no_spans(_form(lines, separator).description)))
-
-
-def no_spans(description: str) -> str:
-    return (
-        f"found no tags or spans: this reads as {description}. If a column holds the tags, name it with --column; "
-        "to compare the words alone, add --task words"
-    )
+        yield inline_candidate(file, request, if_no_tags=request.refusal(no_spans(_form(lines, separator))))
+    if request.option("separator") == "auto":  # any other mark is a separator if the other side's text lacks it
+        marks = Counter(
+            character for character in "".join("".join(lines)[:_COUNTED].split()) if not character.isalnum()
+        )
+        yield from (_candidate(file, request, lines, mark, presumed) for mark, _ in marks.most_common(1))
 
 
 def _form(lines: list[str], separator: str) -> Form:
@@ -74,7 +77,8 @@ def _candidate(file: InputFile, request: Request, lines: list[str], separator: s
         blocks = word_blocks(file, chunks, separator, is_a_word_a_line(lines, separator))
         return [RecordSource(file.origin, Notation.WORDS, map(Records.of_block, blocks), [], form)]
 
-    return Candidate("words", "", open_)
+    words, _ = split_words("\n".join(lines)[:_COUNTED] + "\n", separator)
+    return Candidate("words", as_string(words.units), open_)
 
 
 def _without_markup(file: InputFile, request: Request, separator: str) -> Iterator[Chunk]:

@@ -29,19 +29,21 @@ class Document:
 
 
 def document_candidate(
-    documents: Iterator[Document], origin: Origin, request: Request, form: Form, named: bool
+    documents: Iterator[Document], origin: Origin, request: Request, form: Form, names: list[str] | None
 ) -> Candidate:
-    """There must be at least one document. If they are `named`, their names are their ids."""
+    """There is at least one document. `names` are the ids that are known so far; None if they have none."""
     side = request.sides[0]
-    own_keys = (Key("id", "id"),) if named and request.settings.id[side] not in ("text", "order") else ()
+    own_keys = (
+        (Key.of("id", "id", names),) if names is not None and request.settings.id[side] not in ("text", "order") else ()
+    )
     reader = SpanReader(origin, inclusive=request.settings.ends[side] == "inclusive")
 
     def open_(other: Candidate | None) -> list[RecordSource]:
         keys = shared_keys(own_keys, other.keys) if other else own_keys
         batches = uncollected(_records(batch, reader, keys) for batch in gathered(documents, Document.bulk))
         own_form = form._replace(options=(*FILE_OPTIONS, *OFFSET_OPTIONS))
-        names, placer = reader.numbering.names, OffsetPlacer(request, side)
-        return [RecordSource(origin, Notation.CHARACTERS, batches, names, own_form, "document", keys, placer)]
+        labels, placer = reader.numbering.names, OffsetPlacer(request, side)
+        return [RecordSource(origin, Notation.CHARACTERS, batches, labels, own_form, "document", keys, placer)]
 
     return Candidate("spans", "", open_, own_keys)
 

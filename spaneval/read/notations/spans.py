@@ -16,6 +16,7 @@ from spaneval.model.arrays import EMPTY, Array, Floats, Ints, as_doubles, joined
 from spaneval.model.block import Origin
 from spaneval.model.errors import Fault, shown
 from spaneval.model.spans import Holes, Spans
+from spaneval.read.names import SPAN_STRINGS, plain
 from spaneval.read.notations.span_keys import SpanKeys, keys_of
 from spaneval.read.notations.tags import are_tags
 from spaneval.read.objects.numbering import Numbering, flattened
@@ -81,9 +82,15 @@ class SpanReader:
 
         start, end, holes = self._extents(items, keys)
         score = confidences(column(keys.score)) if self.scores and keys.score is not None else None
-        surfaces = None if keys.surface is None else _surfaces(column(keys.surface))
+        surfaces = (
+            _inclusive_strings(items, keys, end - start) if keys.surface is None else _surfaces(column(keys.surface))
+        )
         labels = [""] * len(items) if keys.label is None else column(keys.label)
         spans = Spans(start, end, indices, score, holes=holes)
+        if keys.start is None and keys.fragments is None and are_tags(labels) and "".join(labels).isupper():
+            raise Fault(
+                0, f"{shown(items[0])} is a token with its tag. Give each record a list of tokens and one of tags"
+            )
         first = items[0] if isinstance(items[0], Mapping) else {}
         if keys.label == "entity" and keys.start and ("index" in first or ("word" in first and are_tags(labels))):
             from spaneval.read.notations.tagged_pieces import joined_pieces
@@ -188,6 +195,16 @@ def confidences(values: list[Any]) -> Floats:
             return scores
     at = next((at for at, value in enumerate(values) if not isinstance(value, Real | None)), 0)
     raise Fault(at, f"{shown(values[at])} is not a confidence score, which is a number")
+
+
+def _inclusive_strings(items: list[Any], keys: SpanKeys, lengths: Ints) -> Array | None:
+    """Strings that may be normal forms are not checked, unless each is one longer than its span."""
+    if isinstance(items[0], Mapping) and keys.label != "entity_group":
+        for key in (key for key in items[0] if plain(key) in SPAN_STRINGS and key != keys.label):
+            strings = [item.get(key) for item in items]
+            if all(isinstance(one, str) and len(one) == size + 1 for one, size in zip(strings, lengths, strict=True)):
+                return objects(strings)
+    return None
 
 
 def _surfaces(values: list[Any]) -> Array:
