@@ -9,6 +9,7 @@ from spaneval.align import feed
 from spaneval.cli import app
 from spaneval.read import stream
 from spaneval.read.objects import sequences
+from tests.read.records.common import Files
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -36,6 +37,11 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write_file
+
+
+@pytest.fixture
+def files(write):
+    return Files(write)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import fbeta_score
 
 import spaneval
-from spaneval import Counts, score_files, score_tags, score_words
+from spaneval import Counts, score_files, score_spans, score_tags, score_words
 from tests.support import counts, refusal
 
 GOLD = [["B-PER", "I-PER", "O", "B-LOC"], ["B-LOC", "O", "B-LOC"]]
@@ -52,6 +52,18 @@ def test_the_sum_of_the_parts_is_the_whole(seed):
     gold, pred = ([rng.choices(["O", "O", "B-X", "I-X", "B-Y", "I-Z"], k=n) for n in lengths] for _ in range(2))
     parts = [score_tags(gold[at : at + 4], pred[at : at + 4]) for at in range(0, 30, 4)]
     assert sum(parts).to_dict() == score_tags(gold, pred).to_dict()
+    assert sum(parts).errors().to_dict() == score_tags(gold, pred).errors().to_dict()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_sum_lists_errors_in_the_order_of_the_whole(seed):
+    """Spans on one place are in the order of their labels, which each part numbers in its own way."""
+    rng = random.Random(seed)
+    gold, pred = (
+        [[(start := rng.randrange(3), start + 1, rng.choice("XYZ")) for _ in range(3)] for _ in range(12)] for _ in "gp"
+    )
+    parts = [score_spans(gold[at : at + 2], pred[at : at + 2]) for at in range(0, 12, 2)]
+    assert list(sum(parts).errors()) == list(score_spans(gold, pred).errors())
 
 
 def test_a_label_that_only_another_part_has_in_gold(write):

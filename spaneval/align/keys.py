@@ -79,10 +79,8 @@ def is_same_record(one: str | None, other: str | None) -> bool:
 
 def choose_keys(gold: Cursor, pred: Cursor, settings: Settings) -> Keys | None:
     """None if the records pair in order."""
-    if settings.id[GOLD] == "order":
-        return None
-    if settings.id[GOLD] == "text":
-        return _text_keys(gold, pred)
+    if not settings.pairs_by_id:
+        return _text_keys(gold, pred) if "text" in settings.id else None
     ids = [[key.name for key in side.source.keys if key.kind == "id"] for side in (gold, pred)]
     if settings.id != ("auto", "auto"):
         for side, own in zip((gold, pred), ids, strict=True):

@@ -136,6 +136,11 @@ class Settings:
             f"{flag(name).lstrip('-')}:{_spelled(OPTIONS[name].syntax, getattr(self, name))}" for name in names
         )
 
+    @property
+    def pairs_by_id(self) -> bool:
+        """Beside another name, `text` is that of a field."""
+        return self.id not in (("text", "text"), ("order", "order"))
+
     def _takes_away(self, label: str) -> bool:
         renames = dict(self.label_map)
         renamed = label in renames and label not in renames.values()
@@ -146,8 +151,8 @@ class Settings:
             raise InputError(
                 f"`--repair {self.repair}` needs to know what is well formed: name the scheme, as with --scheme iob2"
             )
-        if self.id[0] != self.id[1] and not {"text", "order"}.isdisjoint(self.id):
-            raise InputError("records pair by 'text' or in 'order' on both sides or on neither; give --id one value")
+        if self.id[0] != self.id[1] and "order" in self.id:
+            raise InputError("records pair in order on both sides or on neither; add `--id order`, or name two fields")
         if self.min_overlap is not None:
             if not 0 <= self.min_overlap <= 1:
                 raise InputError(f"--min-overlap is a ratio from 0 to 1, not {self.min_overlap:g}")

@@ -255,8 +255,7 @@ def key_fields(free: Sequence[Field], fields: Sequence[Field], request: Request)
 
     `free` are those of `fields` that are not scored, and have one value for each record.
     """
-    given = request.settings.id[request.sides[0]]
-    if len(request.sides) > 1 or given in ("text", "order"):
+    if len(request.sides) > 1 or not request.settings.pairs_by_id:
         return {}
     if named := named_field("id", request.sides[0], fields, request):
         return {Key(named.option_value, "id"): named}

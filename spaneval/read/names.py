@@ -43,7 +43,7 @@ _NAMES = {
     Role.CLASS: "category sentiment emotion polarity stance intent pos upos xpos postag postags labelid labelids "
     "tagid tagids classid",
     Role.GOLD: "gold true truth ytrue ytest goldtag goldlabel truetag truelabel groundtruth reference references ref "
-    "actual expected target",
+    "actual expected target correct human manual",
     Role.PRED: "pred preds predict predicted prediction predictions ypred yhat predtag predlabel predictedtag "
     "predictedlabel system sys hyp hypothesis guess output",
     Role.SCORE: "score scores confidence conf prob probs proba probability yscore yprob",
@@ -74,7 +74,9 @@ _LABEL_WORDS = _set_of("label labels tag tags class category")
 # A side's name is firm if it has no words but that side's and these.
 _NEUTRAL_WORDS = _WORDS[Role.ANNOTATION] | _LABEL_WORDS | _set_of("y model llm bio")
 # Names that often stand for something else, as "references" does for a bibliography.
-_LOOSE = _set_of("reference references ref actual expected target targets system sys context input data")
+_LOOSE = _set_of(
+    "reference references ref actual expected target targets correct human manual system sys context input data"
+)
 # An id with one of these words is not a record's.
 _NOT_OF_RECORDS = _LABEL_WORDS | _set_of("token word char start end model run annotation")
 # Beside a span's offsets, an id with one of these words is its document's. Any other may be the span's own.

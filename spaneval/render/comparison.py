@@ -11,7 +11,7 @@ from spaneval.model.block import GOLD, PRED
 from spaneval.model.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
 from spaneval.render.notes import note_paragraphs, signature_paragraph
-from spaneval.render.scores import by_vocabulary, headline, readings, score_report, score_table
+from spaneval.render.scores import by_vocabulary, headline, paired_prediction, readings, score_report, score_table
 
 _INTERVAL = ("F1 low", "F1 high")
 
@@ -162,7 +162,7 @@ def _draws(compared: Comparison) -> str:
 
 
 def _reading(system: System) -> Paragraph:
-    paragraph = readings(system.result)[PRED]
+    paragraph = paired_prediction(system.result)
     named = paragraph.text.startswith(f"{system.name}: ")
     return paragraph if named else replace(paragraph, text=f"{system.name}: {paragraph.text}")
 

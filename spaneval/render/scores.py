@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from spaneval.explain.result import WORD_SCORES, Result
-from spaneval.model.block import SIDES
+from spaneval.model.block import PRED, SIDES
 from spaneval.model.counts import Average, Counts, ratio
 from spaneval.model.errors import counted, quoted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
@@ -38,17 +38,23 @@ def score_report(result: Result) -> Document:
 
 def inputs(result: Result) -> list[Paragraph]:
     """How each side was read, and how they were paired."""
-    return [*readings(result), pairing(result)]
+    return [*readings(result), Paragraph(_pairing(result), lead="Pairing".ljust(len("Prediction")))]
 
 
-def pairing(result: Result) -> Paragraph:
+def paired_prediction(result: Result) -> Paragraph:
+    """For one of several systems, each of which pairs with gold in its own way."""
+    reading = readings(result)[PRED]
+    return replace(reading, text=f"{reading.text.rstrip()}\npaired {_pairing(result)}")
+
+
+def _pairing(result: Result) -> str:
     found = result.pairing
     text = _PAIRINGS[found["by"]]
     if found["fields"]:
         text += ": " + " with ".join(map(quoted, dict.fromkeys(found["fields"])))
     if found["searched"]:
         text += f"; {counted(found['searched'], 'string')} placed by search in the text"
-    return Paragraph(text, lead="Pairing".ljust(len("Prediction")))
+    return text
 
 
 def readings(result: Result) -> list[Paragraph]:

@@ -249,6 +249,14 @@ def test_what_a_prediction_adds_does_not_lengthen_a_gold_span(score):
     assert counts(score(gold, rows("in Lake Orta now zzz/B-L"), match="coverage")) == (0, 3, 8)
 
 
+def test_a_skipped_token_is_in_no_spans_text(score):
+    gold, pred = rows("Ana/B-P [SEP]/X Bo/I-P c"), rows("Ana [SEP] Bo c")
+    errors = score(gold, pred, skip="X").errors()
+    assert errors[0].gold[0].text == "Ana Bo"
+    assert [(length.min, length.gold) for length in errors.lengths] == [(2, 1)]
+    assert score(gold, gold, skip="X", vocab={"Ana Bo"}).iv.gold == 1
+
+
 def test_skipped_tokens_have_no_length(score):
     gold, pred = rows("Ana/B-P ##xx/X Bo/I-P c"), rows("Ana/B-P ##xx Bo c")
     assert counts(score(gold, pred, skip="X", match="coverage")) == (3, 0, 2)

@@ -65,6 +65,12 @@ def test_two_spellings_of_a_label_are_a_fault(check):
     assert [check(text, options)["sound"] for options in ("", "--exact-labels", "--map per=PER")] == [False, True, True]
 
 
+def test_a_file_with_both_sides(check):
+    found = check("a B-X B-X\nb O O\nc B-X I-Y\n", "--scheme iob2")
+    assert (found["labels"], found["prediction"]["labels"]) == ({"X": 2}, {"X": 1, "Y": 1})
+    assert ([fault["line"] for fault in found["prediction"]["faults"]], found["faults"]) == ([3], [])
+
+
 def test_other_formats(check):
     found = check('{"text": "Ana sang", "entities": [[0, 3, "PER"], [0, 3, "PER"], [0, 8, "EVENT"]]}\n')
     assert (found["labels"], found["scheme"], found["tokens"]) == ({"EVENT": 1, "PER": 1}, None, None)

@@ -124,6 +124,15 @@ def test_ctrl_c_ends_quietly():
         assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_a_terminated_run_leaves_no_file(tmp_path):
+    with subprocess.Popen([*PROGRAM, "convert", "-", "out.jsonl"], stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        process.stdin.write(b"a O\n\n" * 500_000)
+        assert list(tmp_path.iterdir())  # the draft
+        process.terminate()
+        assert (process.wait(), list(tmp_path.iterdir())) == (143, [])
+
+
 def test_a_terminal_gets_colour_and_a_bar_once_a_run_is_long(write, spaneval, monkeypatch):
     write("both", BOTH)
     monkeypatch.setenv("TERM", "xterm")

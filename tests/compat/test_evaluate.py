@@ -41,3 +41,9 @@ def test_refusals():
     assert "only the metric 'seqeval'" in refusal(evaluate.load, "bleu")
     assert "nothing to score" in refusal(evaluate.load().compute)
     assert "2 and 1" in refusal(evaluate.load().add_batch, predictions=[["O"]], references=[["O"], ["O"]])
+
+
+def test_the_usual_keywords_of_load():
+    metric = evaluate.load("seqeval", cache_dir="cache", experiment_id="run-1", keep_in_memory=True)
+    assert metric.compute(predictions=[["B-X"]], references=[["B-X"]])["overall_f1"] == 1
+    assert "one process" in refusal(evaluate.load, "seqeval", num_process=2)

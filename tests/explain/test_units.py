@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from spaneval import score_files, score_labels, score_sets, score_spans, score_tags, score_words
+from spaneval import compare, score_files, score_labels, score_sets, score_spans, score_tags, score_words
 from spaneval.explain.units import units_of
 from tests.support import conll
 
@@ -101,3 +101,22 @@ def test_parts_of_speech_are_resampled_by_sentence():
 
 def test_pooled_sets():
     assert hits_and_sizes(score_sets({1, 2}, {2, 3, 4}) + score_sets({5}, {5})) == [[(2, 5), (2, 2)]]
+
+
+@pytest.mark.parametrize("size", [64, 100_000])
+def test_a_long_text_with_no_breaks_is_resampled_in_runs(write, block_size, size):
+    block_size(size)
+    gold = write("g", "Loch B-X\nNess I-X\nis O\n" * 300)
+    good, poor = (
+        score_files(
+            gold, write("p", "".join(f"Loch B-X\nNess {'I-X' if at % step else 'O'}\nis O\n" for at in range(300)))
+        )
+        for step in (20, 5)
+    )
+    runs = hits_and_sizes(good, poor)
+    assert [len(system) for system in runs] == [pytest.approx(900 / 30, abs=1)] * 2
+    assert [sum(hit for hit, _ in system) for system in runs] == [2 * 285, 2 * 240]
+    assert all(hit % 2 == size % 2 == 0 for system in runs for hit, size in system)  # no run cuts a span
+    comparison = compare(good, poor)
+    assert comparison.pairs[0].p < 0.01
+    assert "unit:run" in comparison.signature

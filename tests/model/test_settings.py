@@ -1,6 +1,9 @@
+from typing import Literal, get_args, get_origin, get_type_hints
+
 import pytest
 
-from spaneval import __version__, score_sets, score_tags, score_words
+from spaneval import Options, __version__, score_sets, score_tags, score_words
+from spaneval.model.settings import OPTIONS
 from tests.support import refusal
 
 TAGS = ["B-X", "O"]
@@ -49,3 +52,11 @@ def test_the_signature_holds_what_was_given():
 def test_the_signature_tells_vocabularies_apart_by_content():
     one, same, other = (score_words("a b", "a b", vocab).signature for vocab in (["a", "b"], {"b", "a"}, ["a", "c"]))
     assert one == same != other
+
+
+def test_every_option_has_its_type():
+    hints = get_type_hints(Options)
+    assert hints.keys() == OPTIONS.keys() - {"k"}
+    for name, hint in hints.items():
+        if get_origin(literal := get_args(hint)[0]) is Literal:
+            assert set(get_args(literal)) == set(OPTIONS[name].choices)

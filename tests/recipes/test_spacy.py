@@ -1,3 +1,4 @@
+from spaneval import score_spans
 from tests.recipes.page import needs, run_recipe
 from tests.support import counts
 
@@ -22,3 +23,12 @@ def test_entities_and_span_groups(tmp_path, monkeypatch):
     names = run_recipe("spaCy", nlp=nlp)
     assert counts(names["entities"]) == (2, 1, 1)
     assert counts(names["groups"]) == (3, 1, 1)
+
+
+def test_a_doc_with_missing_annotation_is_left_out():
+    vocab = spacy.blank("en").vocab
+    done, open_doc, partly = (
+        spacy.tokens.Doc(vocab, ["Ines", "rowed"], ents=ents) for ents in (["B-PER", "O"], None, ["B-PER", None])
+    )
+    result = score_spans([done, open_doc, partly], [done] * 3)
+    assert (counts(result), [(note.code, note.count) for note in result.notes]) == ((1, 0, 0), [("unannotated", 2)])

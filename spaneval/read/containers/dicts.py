@@ -413,11 +413,13 @@ def sampled(
     searched = 0
     found: list[RecordPlan] | InputError = []
     for batch in batches:
-        keys = set[Any]().union(*batch.dicts) - known
-        telling = _rows_that_fill(batch.dicts, keys) if held else range(min(len(batch.dicts), SAMPLE_RECORDS))
+        if not held:
+            sample = batch.dicts[:SAMPLE_RECORDS]
+            known = _filled_keys(sample)
+        telling = _rows_that_fill(batch.dicts, set[Any]().union(*batch.dicts) - known)
         sample += (batch.dicts[at] for at in telling)
         held.append(batch)
-        if telling:
+        if telling or len(held) == 1:
             known = _filled_keys(sample)
             try:
                 found = plan_records(sample, request)

@@ -33,9 +33,7 @@ def document_candidate(
 ) -> Candidate:
     """There is at least one document. `names` are the ids that are known so far; None if they have none."""
     side = request.sides[0]
-    own_keys = (
-        (Key.of("id", "id", names),) if names is not None and request.settings.id[side] not in ("text", "order") else ()
-    )
+    own_keys = (Key.of("id", "id", names),) if names is not None and request.settings.pairs_by_id else ()
     reader = SpanReader(origin, inclusive=request.settings.ends[side] == "inclusive")
 
     def open_(other: Candidate | None) -> list[RecordSource]:

@@ -14,7 +14,7 @@ from spaneval.model.settings import MATCHES
 from spaneval.render.document import Cell, Ratio, Table
 from spaneval.render.errors import FREQUENT, cut_short, recall_table
 from spaneval.render.report.charts import curve_path, heat_map
-from spaneval.render.scores import label_table, pairing, readings
+from spaneval.render.scores import label_table, paired_prediction, readings
 
 MOST_LABELS = 500  # rows of a table
 _CREDIT = {
@@ -45,8 +45,7 @@ def system_section(scored: Scored, system: System, listed: int) -> dict[str, Any
         "name": system.name,
         "ci": system.ci,
         "result": result,
-        "readings": readings(result),
-        "pairing": pairing(result),
+        "readings": [readings(result)[0], paired_prediction(result)],
         "scores": _scores(result),
         "matches": _modes(matches, _CREDIT),
         "semeval": _modes(result.semeval or {}, _SEMEVAL_CREDIT),
