@@ -9,11 +9,11 @@ import numpy as np
 from spaneval.align.cursor import Cursor
 from spaneval.model.arrays import EMPTY, Ints, distinct, filled_entries, offsets_of, where
 from spaneval.model.block import Block
-from spaneval.model.errors import Fault, InputError, quoted
+from spaneval.model.errors import InputError, quoted
 from spaneval.model.spans import Spans
 from spaneval.model.text import Text
 from spaneval.read.notations.tags import check_one_each
-from spaneval.read.records import UNPLACED, Notation, Records, StatedSpans
+from spaneval.read.records import UNPLACED, Notation, Records, StatedSpans, faults_on
 
 # The spans of a record that only one side has, with no text, are laid on this, up to a length.
 _FILLER, _MOST_FILLER = "\ufffd", 1_000_000
@@ -51,11 +51,9 @@ class BlockMaker:
             return _by_token(part, block or opposite.block)
         assert block is not None
         if block.text is None and opposite.block is not None and opposite.block.text is not None:
-            try:
-                check_one_each(_bounds(block), _bounds(opposite.block), "tag")
-            except Fault as fault:
-                raise InputError(fault.problem, part.records.place(fault.index)) from None
-        return block if source.unit == "sentence" else replace(block, sentences=distinct(_bounds(block))[:-1])
+            with faults_on(part.records.lines, source.origin):
+                check_one_each(block.bounds, opposite.block.bounds, "tag")
+        return block if source.unit == "sentence" else replace(block, sentences=distinct(block.bounds)[:-1])
 
     def _by_character(self, parts: list[_Part], opposites: list[Records]) -> list[Block]:
         from spaneval.read.notations.offsets import RunningText
@@ -107,10 +105,6 @@ def _state_only_strings(cursors: Sequence[Cursor]) -> bool:
             size, spans = len(records), records.stated and records.stated.spans
         first_starts.update(spans.start[:1].tolist() if spans else ())
     return first_starts == {UNPLACED}
-
-
-def _bounds(block: Block) -> Ints:
-    return np.append(block.sentences, block.size)
 
 
 def _stated(records: Records) -> StatedSpans:
@@ -180,8 +174,8 @@ def _by_token(part: _Part, tokens: Block | None) -> Block:
     _refuse_spans(
         part.records, "is a string, but the spans before it are given by token; give all of them one way", strings=True
     )
-    spans = part.cursor.source.placer.in_tokens(part.records, tokens.text, _bounds(tokens))
-    return _own_block(part, _bounds(tokens), tokens.text, spans)
+    spans = part.cursor.source.placer.in_tokens(part.records, tokens.text, tokens.bounds)
+    return _own_block(part, tokens.bounds, tokens.text, spans)
 
 
 def _texts(own: Records, other: Records) -> list[str]:
@@ -239,7 +233,7 @@ def stand_ins(own: Records, lone: Records) -> Records:
     if own.block is None:
         return made
     if lone.block is not None:
-        text, bounds = lone.block.text, _bounds(lone.block)
+        text, bounds = lone.block.text, lone.block.bounds
     else:
         words = [(text or "").split() for text in lone.texts_or_tokens()]
         text, bounds = (

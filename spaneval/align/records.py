@@ -68,7 +68,7 @@ def unpaired(source: RecordSource, settings: Settings) -> Source:
                 else objects(Keys(tuple(zip(names, names, strict=True))).of(records, GOLD))
             )
             if records.block is not None and source.notation is not Notation.CHARACTERS:  # empty records were dropped
-                ids = ids[np.diff(records.block.sentences, append=records.block.size) > 0]
+                ids = ids[np.diff(records.block.bounds) > 0]
             block.ids = ids
         return block
 

@@ -38,7 +38,7 @@ def span_records(single: SingleFile) -> Iterator[bytes]:
     """Offsets count the text's characters or, where a record has tokens instead, those."""
     for stretch in single:
         block, spans = stretch
-        bounds = np.append(block.sentences, block.size)
+        bounds = block.bounds
         offsets = None
         records: list[Record]
         if block.text is None:

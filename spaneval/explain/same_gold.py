@@ -59,7 +59,7 @@ def _gold_of(tally: Tally, by_text: bool) -> _Gold:
     open_length = 0  # of the last sentence so far
     for before, stretch in numbered(tally):
         block, gold = stretch.gold.block, stretch.gold.spans
-        places = [np.append(block.sentences, block.size), gold.first, gold.stop]
+        places = [block.bounds, gold.first, gold.stop]
         if by_text and block.text is not None:
             codes, offsets = block.text.characters()
             text = zlib.crc32(np.ascontiguousarray(codes).data, text)

@@ -88,6 +88,11 @@ class Block:
             return sentence
         return f"{sentence}, token {position - self.sentences[begun - 1] + 1}"
 
+    @property
+    def bounds(self) -> Ints:
+        """Where each sentence starts, and then the size."""
+        return np.append(self.sentences, self.size)
+
     def sentence_ends(self) -> Ints:
         ends = self.sentences[1:] if len(self.sentences) and not self.sentences[0] else self.sentences
         return np.append(ends, self.size) if self.closed else ends
@@ -116,7 +121,7 @@ class Block:
 
     def of_sentences(self, chosen: Ints | slice) -> Block:
         """Some of the sentences, in any order. The block must start with a sentence, and have no `spans`."""
-        starts, ends = self.sentences[chosen], np.append(self.sentences[1:], self.size)[chosen]
+        starts, ends = self.sentences[chosen], self.bounds[1:][chosen]
         bounds = offsets_of(ends - starts)
         documents = bounds[where(np.isin(starts, self.documents))] if len(self.documents) else EMPTY
         if isinstance(chosen, slice):

@@ -1,7 +1,8 @@
 """The one exception that bad input raises, and what its messages are made of."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 # Messages name options as the command line does. A value that is not one of an option's fixed choices stands with
 # its flag between backticks, as in `--column 3`. What a user wrote stands between quotes, and is left as it is.
@@ -64,6 +65,17 @@ class Fault(Exception):
 
     def __init__(self, index: int, problem: str) -> None:
         self.index, self.problem = index, problem
+
+
+def each_converted(convert: Callable[..., Any], *columns: list[Any]) -> list[Any]:
+    """Like `map`, but a ValueError becomes a Fault at its row."""
+    converted = []
+    try:
+        for values in zip(*columns, strict=True):
+            converted.append(convert(*values))
+    except ValueError as error:
+        raise Fault(len(converted), str(error)) from None
+    return converted
 
 
 def quoted(value: object, limit: int = 60) -> str:

@@ -11,12 +11,11 @@ from spaneval.model.block import GOLD, PRED, SIDES
 from spaneval.model.errors import InputError, listed, quoted
 from spaneval.model.settings import flag
 from spaneval.read.fields import Field
-from spaneval.read.names import Role, words_of
+from spaneval.read.names import SIDE_ROLES, Role, words_of
 from spaneval.read.records import Key, KeyKind
 from spaneval.read.request import Request
 
-_OWN_ROLE = Role.GOLD, Role.PRED  # by side
-ANNOTATION_ROLES = (Role.ANNOTATION, Role.CLASS, *_OWN_ROLE)
+ANNOTATION_ROLES = (Role.ANNOTATION, Role.CLASS, *SIDE_ROLES)
 _MOST_CLASSES = 100  # a column with more values is taken for words, if another column will do
 _TOO_MANY_LAYERS = 4  # in one file, so many columns of tags may be two layers for each side
 
@@ -45,7 +44,7 @@ class _Choice(NamedTuple):
 
 def _named_for_the_side(choice: _Choice) -> list[Field]:
     """A side's own name comes first. A loose one, such as `references`, counts only if its content fits."""
-    own = [field for field in choice.left if field.role is _OWN_ROLE[choice.side]]
+    own = [field for field in choice.left if field.role is SIDE_ROLES[choice.side]]
     return [field for field in own if field in choice.offer.fitting] or [field for field in own if field.firm]
 
 
@@ -66,7 +65,7 @@ def _content_before_name(choice: _Choice) -> list[Field]:
 
 def _classes_before_their_numbers(choice: _Choice) -> list[Field]:
     """`pred` comes before `pred_id`, and `label` before `label_id` or `category`, unless they share values."""
-    if all(field.role is _OWN_ROLE[choice.side] for field in choice.left):
+    if all(field.role is SIDE_ROLES[choice.side] for field in choice.left):
         return [field for field in choice.left if not field.holds_numbers()]
     labels = [field for field in choice.left if field.role is Role.ANNOTATION]
     classes = [field for field in choice.left if field.role is Role.CLASS and labels]
@@ -88,7 +87,7 @@ def _label_is_gold(choice: _Choice) -> list[Field]:
 def _last_columns(choice: _Choice) -> list[Field]:
     """The prediction is the last column and, in a file with both sides, gold is the one before it."""
     *earlier, last = left = choice.left
-    if not last.is_column or last.role is _OWN_ROLE[choice.side]:
+    if not last.is_column or last.role is SIDE_ROLES[choice.side]:
         return left
     if choice.both_sides and choice.request.settings.task != "labels":
         layers = [field for field in choice.offer.fitting if not field.holds_phrases()]
@@ -119,7 +118,7 @@ def scored_fields(offer: Offer, request: Request) -> list[Field]:
     chosen = {side: named_field("column", side, offer.fields, request) for side in request.sides}
     by_option = all(chosen.values())
     # A side that a name settles is chosen first, so that the other side's conventions know of it.
-    has_own_name = {side: any(field.role is _OWN_ROLE[side] for field in offer.fitting) for side in request.sides}
+    has_own_name = {side: any(field.role is SIDE_ROLES[side] for field in offer.fitting) for side in request.sides}
     for side in sorted(request.sides, key=lambda side: not has_own_name[side]):
         chosen[side] = chosen[side] or _by_convention(offer, side, chosen.get(1 - side), request)
     fields = [field for side in request.sides if (field := chosen[side])]
@@ -147,7 +146,7 @@ def named_field(option: str, side: int, fields: Sequence[Field], request: Reques
 
 def _by_convention(offer: Offer, side: int, other: Field | None, request: Request) -> Field:
     offered = [field for field in offer.fields if field in (*offer.fitting, *offer.possible) and field is not other]
-    left = [field for field in offered if field.role is not _OWN_ROLE[1 - side]]
+    left = [field for field in offered if field.role is not SIDE_ROLES[1 - side]]
     if not left and offered and len(request.sides) == 1:
         if unknown := _unexplained(offer):
             raise _several([*offered, *unknown], side, request)
@@ -218,7 +217,7 @@ def class_fields(fields: Sequence[Field], wanted: int) -> list[Field]:
     named = [field for field in filled if field.role in ANNOTATION_ROLES]
     firm = [field for field in named if field.firm]
     if firm:  # beside a firm name, a loose one for a side counts only if it has the same classes
-        named = [f for f in named if f.firm or f.role not in _OWN_ROLE or any(f.shares_values(g, 0.05) for g in firm)]
+        named = [f for f in named if f.firm or f.role not in SIDE_ROLES or any(f.shares_values(g, 0.05) for g in firm)]
     unnamed = [field for field in filled if field.role is None]
     if named:
         alike = [field for field in unnamed if any(map(field.shares_values, named)) and not field.holds_serials()]

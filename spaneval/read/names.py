@@ -24,6 +24,10 @@ class Role(Enum):
     OTHER = auto()  # known to be none of these
 
 
+SIDE_ROLES = Role.GOLD, Role.PRED  # by side
+TEXT_ROLES = Role.TEXT, Role.SENTENCE, Role.DOCUMENT  # under which a record may have its text
+
+
 class Name(NamedTuple):
     role: Role | None = None
     firm: bool = False  # it leaves no doubt, so it counts even over empty or faulty content

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from itertools import chain
@@ -12,7 +13,7 @@ import numpy as np
 
 from spaneval.model.arrays import Array, Ints, joined_columns, offsets_of, ranges
 from spaneval.model.block import Analysis, Block, Form, Kind, Origin
-from spaneval.model.errors import InputError
+from spaneval.model.errors import Fault, InputError
 from spaneval.model.spans import Spans
 
 if TYPE_CHECKING:
@@ -198,6 +199,15 @@ class RecordSource:
     has_statuses: bool = False  # it comes from a tool that keeps records which are not to be scored
     sparse: bool = False  # it lists spans, so a document that it leaves out has none
     header_doubt: str = ""  # see `Candidate`
+
+
+@contextmanager
+def faults_on(lines: Ints, origin: Origin) -> Iterator[None]:
+    """Makes a Fault with one of the values on these lines a refusal at its line."""
+    try:
+        yield
+    except Fault as fault:
+        raise InputError(fault.problem, origin.place(int(lines[fault.index]))) from None
 
 
 def shared_keys(own: Sequence[Key], other: Sequence[Key]) -> tuple[Key, ...]:

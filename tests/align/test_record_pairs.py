@@ -202,3 +202,34 @@ def test_a_perfect_extractor_of_strings(data, write):
             found.setdefault(cells[0], []).append([cells[3], cells[4]])
     pred = write("p", json_lines(*({"id": key, "entities": strings} for key, strings in found.items())))
     assert counts(score_files(data / "ncbi/gold.pubtator", pred)) == (960, 0, 0)
+
+
+# Records that one side lacks, in the other tasks
+
+
+def test_an_item_with_its_text_is_missing(files):
+    gold = classes(text=["a fine film", "far too long for me", "worth the ticket"], label="xyx")
+    result = files.score(gold, gold[::2], allow_missing=True, **CLASSES)
+    assert (counts(result), notes(result)) == ((2, 0, 1), {"missing": 1})
+
+
+def test_a_segmented_record_is_missing(files):
+    gold = classes(id=[1, 2, 3], tokens=[["今天", "下雪"], ["我", "在", "家"], ["好"]])
+    result = files.score(gold, gold[::-2], allow_missing=True, task="words")
+    assert (counts(result), counts(result.sentences), counts(result.boundaries)) == ((3, 0, 3), (2, 0, 1), (1, 0, 2))
+
+
+def test_sentences_pair_by_a_document_id_on_its_first_row_only(files):
+    gold = "doc_id,word,tag\na,Ines,B-X\n,,\n,Bo,B-X\n,,\nb,Tay,B-X\n"
+    pred = "doc_id,word,tag\nb,Tay,O\n,,\na,Ines,B-X\n,,\n,Bo,B-X\n"
+    assert files.counts(gold, pred) == (2, 0, 1)
+
+
+def test_the_other_side_may_have_dropped_what_is_left_out(files):
+    rejected = OTHER | {"answer": "reject"}
+    result = files.score((GOLD, GOLD), (GOLD | {"answer": "accept"}, rejected, GOLD | {"entities": []}))
+    assert (counts(result), notes(result)) == ((2, 0, 2), {"rejected": 1})
+
+
+def test_rows_of_spans_need_ids_on_the_other_side(files):
+    assert "no ids" in files.refusal((GOLD, OTHER), tuple(rows("doc_id", (1, 0), (2, 0))))

@@ -245,6 +245,19 @@ def test_offsets_by_token_that_first_come_late(files):
     assert files.counts((plain,) * 5000 + (GOLD,), pred) == (1, 0, 1)
 
 
+def test_offsets_that_fit_characters_and_tokens_alike_until_late(files):
+    early = {"text": "雪大", "tokens": ["雪", "大"], "entities": [[0, 1, "X"]]}
+    late = {"text": TEXT, "tokens": TEXT.split(), "entities": [[3, 4, "LOC"]]}
+    message = files.refusal((early,) * 3000 + (GOLD,), (early,) * 3000 + (late,))
+    assert message.startswith("p:3001: these offsets could count characters or tokens")
+
+
+def test_inline_tags_that_first_come_late(files):
+    plain = "so it goes on and on\n" * 1500
+    assert "--format inline,auto" in files.refusal(plain + MARKED, plain + MARKED)
+    assert files.counts(plain + MARKED, plain + MARKED, format="inline,auto") == (2, 0, 0)
+
+
 def test_one_span_group_is_chosen_for_the_whole_file(files):
     span = [{"start": 0, "end": 4, "label": "PER"}]
     records = {"text": TEXT, "spans": {"sc": span, "rules": []}}, {"text": TEXT, "spans": {"sc": [], "rules": span}}

@@ -10,7 +10,7 @@ from spaneval.model.errors import quoted
 from spaneval.read.containers.layout import Layout
 from spaneval.read.conventions import ANNOTATION_ROLES, Offer, class_fields, named_field, score_field, scored_fields
 from spaneval.read.fields import FILLERS, Field, tag_columns
-from spaneval.read.names import Role, rank_of
+from spaneval.read.names import SIDE_ROLES, Role, rank_of
 from spaneval.read.request import Request
 
 _WRAPPED_TAG = r"(b?[\[('\"]+)?(O|[BIES]-\w[\w.-]*)[/:|,;()\]'\"]"  # O/0.98, ['B-PER']
@@ -78,7 +78,7 @@ def _offer(columns: list[Field], layout: Layout, request: Request) -> Offer:
     own_roles = (Role.PRED,) if fitting else (Role.PRED, Role.GOLD)
     possible = [column for column in columns if column.role in own_roles and column.firm and column not in fitting]
     for side in () if request.gives("column") else request.sides:
-        own = [column for column in (*fitting, *possible) if column.role is (Role.GOLD, Role.PRED)[side]]
+        own = [column for column in (*fitting, *possible) if column.role is SIDE_ROLES[side]]
         if own and all(map(Field.holds_fractions, own)):
             raise request.refusal(f"{own[0].title} holds scores, not tags or classes. Name their column with --column")
     return Offer(layout.columns, fitting, possible)

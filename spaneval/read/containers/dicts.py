@@ -1,36 +1,34 @@
 """Records that are dicts, from JSON or from memory, read by their plan."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, compress, count, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from spaneval.model.arrays import Ints, objects, where
 from spaneval.model.block import PRED, Block, Form, Origin
-from spaneval.model.classes import class_name, label_key
-from spaneval.model.errors import Fault, InputError, listed, quoted, shown
-from spaneval.model.schemes import OUTSIDE, parse_tag, task_of_tags
+from spaneval.model.classes import class_name
+from spaneval.model.errors import Fault, InputError, each_converted, listed, quoted, shown
+from spaneval.model.schemes import OUTSIDE, task_of_tags
 from spaneval.model.text import Text, squeezed
 from spaneval.read.batches import gathered, uncollected
 from spaneval.read.containers.cells import Cells, Names
+from spaneval.read.containers.dict_batches import Batch, filled_keys, rows_that_fill
 from spaneval.read.containers.record_fields import (
     Holds,
     Record,
-    RecordField,
     RecordPlan,
     characters_or_tokens,
     column,
-    could_be_annotation,
     counts_tokens,
     is_filled,
-    is_record,
     plan_records,
     record_keys,
 )
+from spaneval.read.containers.unread_keys import key_digests
 from spaneval.read.formats.annotation_tools import STATUS_KEYS, statuses
-from spaneval.read.names import Role, meaning_of, names_a_spans_document, plain
+from spaneval.read.names import Role, meaning_of
 from spaneval.read.notations.markup import closed_names, without_markup
 from spaneval.read.notations.offsets import OffsetPlacer
 from spaneval.read.notations.span_tables import as_spans
@@ -39,80 +37,11 @@ from spaneval.read.notations.tags import as_text, check_one_each, tokens_and_tag
 from spaneval.read.notations.words import WHITESPACE, choose_separator
 from spaneval.read.objects.numbering import Numbering, flattened
 from spaneval.read.objects.sequences import sentence_offsets
-from spaneval.read.records import Key, Notation, Records, RecordSource, shared_keys
+from spaneval.read.records import Key, Notation, Records, RecordSource, faults_on, shared_keys
 from spaneval.read.request import OFFSET_OPTIONS, Candidate, Request
-from spaneval.read.unread import Digest, UnreadFields, may_be_the_prediction
+from spaneval.read.unread import UnreadFields, may_be_the_prediction
 
-SAMPLE_RECORDS = 1000
-_MOST_LONE_SPANS = 10  # so many documents may well have one span each
-_TELLING_RECORDS = 100  # that are added to the sample for a key that comes late
-_MOST_SEARCHED = 100_000  # records, for the first with annotation
 _NONE = type(None)
-_NOT_ANNOTATION = (Role.TEXT, Role.TOKENS, Role.SCORE, Role.SENTENCE, Role.DOCUMENT, Role.ID)
-
-
-class Batch(NamedTuple):
-    dicts: list[Record]
-    lines: Ints
-
-
-def as_dicts(values: list[Any], lines: Ints, origin: Origin) -> Batch:
-    """A bare list is a record's spans or tags; a pair of a text and its spans is spaCy's training format."""
-    try:
-        return Batch(values if set(map(type, values)) <= {dict} else _each(_as_dict, values), lines)
-    except Fault as fault:
-        raise InputError(fault.problem, origin.place(int(lines[fault.index]))) from None
-
-
-def _as_dict(value: Any) -> Record:
-    match value:
-        case [str() as text, Mapping() as rest]:
-            return {"text": text, **rest}
-        case [str() as text, list() as spans]:
-            return {"text": text, "spans": spans}
-        case list() | tuple():
-            return {"spans": value}
-        case Mapping():
-            return dict(value)
-    raise ValueError(f"{shown(value)} is not a record, which is an object or a list of spans")
-
-
-def by_document(spans: list[Any], lines: Ints, request: Request, own_rows: bool = False) -> Batch | None:
-    """Spans that each name their document, as a record for each document; None if they are one document's.
-
-    A plain `id` is the span's own, unless it repeats or each span has a row of the file to itself (`own_rows`).
-    """
-    if not spans or not all(isinstance(span, Mapping) for span in spans) or is_record(spans[0]):
-        return None
-    given = request.settings.id[request.sides[0]]
-    keys = [key for key in spans[0] if key == given or (given == "auto" and names_a_spans_document(key))]
-    if not keys and given == "auto" and (key := next((key for key in spans[0] if plain(key) == "id"), None)):
-        repeats = len({str(span.get(key)) for span in spans}) < len(spans)
-        if own_rows and not repeats and len(spans) > _MOST_LONE_SPANS:
-            raise request.refusal(
-                f"each span has its own {quoted(key)}. If that is the id of its document, add "
-                f"{request.advice('id', key, *request.sides)}; else name the key that is, with --id"
-            )
-        keys = [key] if own_rows or repeats else []
-    documents: dict[str, Record] = {}
-    firsts = []
-    for row, span in enumerate(spans if keys else ()):
-        ids = {key: span.get(key) for key in keys}
-        if str(ids) not in documents:
-            documents[str(ids)] = ids | {"spans": []}
-            firsts.append(row)
-        documents[str(ids)]["spans"].append(span)
-    return Batch(list(documents.values()), lines[firsts]) if keys else None
-
-
-def _each(convert: Callable[..., Any], *columns: list[Any]) -> list[Any]:
-    converted = []
-    try:
-        for values in zip(*columns, strict=True):
-            converted.append(convert(*values))
-    except ValueError as error:
-        raise Fault(len(converted), str(error)) from None
-    return converted
 
 
 def _checked(values: list[Any], kinds: tuple[type, ...], key: Any, wanted: str) -> list[Any]:
@@ -130,7 +59,7 @@ class DictReader:
         self._sample, self._plan, self._origin, self._request, self._side = sample, plan, origin, request, side
         self._key_fields = record_keys(sample, plan, request)
         self._keys = {key for record in sample for key in record}
-        self._filled = _filled_keys(sample)
+        self._filled = filled_keys(sample)
         self._usual = {key for record in sample if record.get(plan.scored) is not None for key in record}
         self._by_token = plan.by_token
         self._markup = closed_names(map(str, column(sample, plan.scored))) if plan.holds is Holds.MARKUP else set()
@@ -193,10 +122,8 @@ class DictReader:
 
     def _batches(self, batches: Iterator[Batch]) -> Iterator[Records]:
         for dicts, lines in batches:
-            try:
+            with faults_on(lines, self._origin):
                 yield self._read(dicts, lines)
-            except Fault as fault:
-                raise InputError(fault.problem, self._origin.place(int(lines[fault.index]))) from None
 
     def _read(self, dicts: list[Record], lines: Ints) -> Records:
         plan = self._plan
@@ -219,16 +146,16 @@ class DictReader:
         records.status = status
         records.keys = {name: objects(column(dicts, key)) for name, key in self._carried.items()}
         if self._unread:
-            self._unread.add(partial(self._digests, dicts, keys))
+            self._unread.add(partial(key_digests, dicts, plan, self._side, self.names, self._request.settings))
         return records
 
     def _check_plan(self, dicts: list[Record], keys: set[Any]) -> None:
         """The sample settles only what it has evidence for. New evidence must not make another plan."""
         plan = self._plan
         known_names = {key for key in keys - self._filled if meaning_of(key).role not in (None, Role.OTHER)}
-        if rows := _rows_that_fill(dicts, known_names):
+        if rows := rows_that_fill(dicts, known_names):
             self._sample = [*self._sample, *(dicts[at] for at in rows)]
-            self._filled = _filled_keys(self._sample)
+            self._filled = filled_keys(self._sample)
             try:
                 self._check_same_plan()
             except InputError as error:
@@ -277,7 +204,7 @@ class DictReader:
         plan = self._plan
         if not set(map(type, values)) <= {list, tuple}:
             named = plan.group == self._request.settings.column[self._side]
-            values = _each(partial(as_spans, group=plan.group, group_is_named=named), values)
+            values = each_converted(partial(as_spans, group=plan.group, group_is_named=named), values)
         records = self._spans.records(values, lines)
         records.texts = self._texts(dicts)
         if plan.tokens is not None and (plan.by_token or records.texts is None):
@@ -300,9 +227,9 @@ class DictReader:
         tags = _checked(values, (list, tuple), plan.scored, "a list of tags")
         tokens = None if plan.tokens is None else self._tokens(dicts, plan.tokens)
         if plan.holds is Holds.TAGGED_TOKENS:
-            tokens, tags = map(list, zip(*_each(tokens_and_tags, tags), strict=True))
+            tokens, tags = map(list, zip(*each_converted(tokens_and_tags, tags), strict=True))
         elif tokens is None and texts is not None:
-            tokens = _each(tokens_for, texts, tags)
+            tokens = each_converted(tokens_for, texts, tags)
         for at in where(status).tolist() if status is not None and tokens else ():
             tags[at] = [OUTSIDE] * len(tokens[at] if tokens else ())
         spelled, tag_bounds = as_text(tags, "tag", (str, int))
@@ -315,10 +242,8 @@ class DictReader:
             given = _checked(column(dicts, plan.scores), (list, _NONE), plan.scores, "a list")
             lists = [[None] * len(own) if scores is None else scores for scores, own in zip(given, tags, strict=True)]
             check_one_each(sentence_offsets(lists), bounds, "score")
-            try:
+            with faults_on(tag_lines, self._origin):
                 block.scores = confidences(flattened(lists))
-            except Fault as fault:
-                raise InputError(fault.problem, block.place(fault.index)) from None
         return Records(self._origin, lines, block, texts)
 
     def _segmented(self, values: list[Any]) -> list[list[str]]:
@@ -356,27 +281,6 @@ class DictReader:
                     "spans as a JSON list, not inside a string; if they are under another key, name it with --column"
                 )
 
-    def _digests(self, dicts: list[Record], keys: set[Any]) -> Iterator[tuple[str, Digest]]:
-        plan, classes = self._plan, self._request.settings.task == "labels"
-        scored, predicts = column(dicts, plan.scored), self._side == PRED
-        spelled = (name if plan.holds is not Holds.TAGS else (parse_tag(name) or ("", name))[1] for name in self.names)
-        labels = {label_key(name, "labels", True) for name in spelled} - {""}
-        for key in keys - {plan.text, plan.tokens, plan.scores}:
-            role, firm, is_id = meaning_of(key)
-            if role in _NOT_ANNOTATION or is_id or (predicts and (key == plan.scored or role is Role.GOLD)):
-                continue
-            values = column(dicts, key)
-            if role is Role.OTHER:  # such as `meta`, in which a prediction may be put away
-                values = [value for value in values if isinstance(value, Mapping) and any(map(_names_pred, value))]
-            filled = list(filter(is_filled, values))
-            nulls = len(values) - len(filled) if role is Role.PRED else 0
-            suspect = role is Role.PRED and (firm or not filled)
-            if predicts and not suspect and (classes or role is not Role.CLASS):
-                suspect = any(could_be_annotation(value, labels, classes) for value in filled)
-                suspect |= classes and RecordField(key, dicts, self._request.settings).may_rename(len(labels))
-            checksum = sum(map(hash, map(repr, filled))) + nulls
-            yield quoted(key), Digest(checksum % 2**64, suspect, predicts and repr(values) == repr(scored))
-
     def _rival_refusal(self, title: str) -> InputError:
         scored, rival = self._plan.scored, next(key for key in self._keys if quoted(key) == title)
         problem = may_be_the_prediction(quoted(scored), title, self._advice(scored), self._advice(rival))
@@ -384,10 +288,6 @@ class DictReader:
 
     def _advice(self, key: Any) -> str:
         return self._request.advice("column", key, self._side)
-
-
-def _names_pred(key: Any) -> bool:
-    return meaning_of(key)[:2] == (Role.PRED, True)
 
 
 def _token_text(token: Any, text: Any) -> Any:
@@ -398,50 +298,3 @@ def _token_text(token: Any, text: Any) -> Any:
         case {"start": int() as start, "end": int() as end} if isinstance(text, str):
             return text[start:end]
     return token
-
-
-def sampled(
-    batches: Iterator[Batch], request: Request, most: int
-) -> tuple[list[Record], list[RecordPlan], list[Batch]]:
-    """A sample, its plans, and the batches that were read for it.
-
-    While it shows no annotation to plan by, up to `most` batches are searched for records that fill another key.
-    """
-    held: list[Batch] = []
-    sample: list[Record] = []
-    known: set[Any] = set()
-    searched = 0
-    found: list[RecordPlan] | InputError = []
-    for batch in batches:
-        if not held:
-            sample = batch.dicts[:SAMPLE_RECORDS]
-            known = _filled_keys(sample)
-        telling = _rows_that_fill(batch.dicts, set[Any]().union(*batch.dicts) - known)
-        sample += (batch.dicts[at] for at in telling)
-        held.append(batch)
-        if telling or len(held) == 1:
-            known = _filled_keys(sample)
-            try:
-                found = plan_records(sample, request)
-            except InputError as error:
-                found = error
-        searched += len(batch.dicts)
-        if (
-            len(held) >= most
-            or searched >= _MOST_SEARCHED
-            or (isinstance(found, list) and all(plan.scored in known for plan in found))
-        ):
-            break
-    if isinstance(found, InputError):
-        raise found
-    return sample, found, held
-
-
-def _rows_that_fill(records: list[Record], keys: set[Any]) -> list[int]:
-    """For each of the keys, the first few records that have a value under it."""
-    rows = (islice(compress(count(), map(is_filled, column(records, key))), _TELLING_RECORDS) for key in keys)
-    return sorted(set(chain.from_iterable(rows)))
-
-
-def _filled_keys(records: list[Record]) -> set[Any]:
-    return {key for key in set[Any]().union(*records) if any(map(is_filled, column(records, key)))}

@@ -12,11 +12,12 @@ import numpy as np
 from spaneval.model.block import Form
 from spaneval.model.errors import quoted
 from spaneval.read.batches import unzip
-from spaneval.read.containers.dicts import Batch, DictReader, as_dicts, by_document, sampled
+from spaneval.read.containers.dict_batches import Batch, as_dicts, by_document, sampled
+from spaneval.read.containers.dicts import DictReader
 from spaneval.read.containers.json_values import Shape, Values, json_values
 from spaneval.read.containers.record_fields import Holds, fields_of, is_record, text_fields
 from spaneval.read.formats.annotation_tools import LabelStudioTasks, are_tasks
-from spaneval.read.names import Role, meaning_of
+from spaneval.read.names import TEXT_ROLES, Role, meaning_of
 from spaneval.read.notations.span_keys import is_span
 from spaneval.read.records import RecordSource
 from spaneval.read.request import FIELD_OPTIONS, FILE_OPTIONS, Candidate, Request
@@ -29,7 +30,6 @@ _TRIED = 100_000  # characters of a line
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 # A key, or the first element of an array. A column file may open with a bracket too, but a tag follows that.
 _OPENING = rf"\{{\s*{_STRING}\s*:|(?:\[\s*)+(?:\{{\s*{_STRING}\s*:|{_STRING}\s*[,\]]|\d+,|\][ \t]*[\n,\]])"
-_TEXT_ROLES = (Role.TOKENS, Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
 
 
 def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candidate]:
@@ -90,7 +90,7 @@ def _label_studio_candidate(
     for side, tasks, stream in zip(request.sides, sides, _copies(batches, len(sides)), strict=True):
         settings = replace(request.settings, column=(tasks.key, tasks.key), token_column=("text", "text"))
         own = replace(request, settings=settings, sides=(side,))
-        plain_batches = map(lambda batch, tasks=tasks: Batch(tasks.records(*batch), batch.lines), stream)  # type: ignore[misc]
+        plain_batches = map(tasks.as_records, stream)
         records, (plan,), held = sampled(plain_batches, own, 1)
         readers.append(DictReader(records, plan, file.origin, own, side))
         streams.append(chain(held, plain_batches))
@@ -166,4 +166,4 @@ def _is_record_with_text(value: Any) -> bool:
 
 def _names_text(key: str) -> bool:
     name = meaning_of(key)
-    return name.role in _TEXT_ROLES and not name.is_id
+    return name.role in (Role.TOKENS, *TEXT_ROLES) and not name.is_id

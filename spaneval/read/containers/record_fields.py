@@ -1,12 +1,10 @@
 """Which key of a record holds what, and in which notation, told from a sample of records."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from itertools import accumulate, chain, repeat
 from typing import Any, NamedTuple
 
-from spaneval.model.classes import class_name, label_key
 from spaneval.model.errors import Fault, quoted
 from spaneval.model.schemes import OUTSIDE
 from spaneval.model.settings import Settings
@@ -21,7 +19,7 @@ from spaneval.read.conventions import (
     scored_fields,
 )
 from spaneval.read.fields import Field
-from spaneval.read.names import Role, meaning_of, plain, rank_of
+from spaneval.read.names import SIDE_ROLES, TEXT_ROLES, Role, meaning_of, plain, rank_of
 from spaneval.read.notations.markup import closed_names
 from spaneval.read.notations.span_keys import is_span, keys_of
 from spaneval.read.notations.span_tables import groups_in, several_groups
@@ -31,11 +29,8 @@ from spaneval.read.request import Request
 
 Record = dict[Any, Any]
 
-_TEXT_ROLES = (Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
-_SIDE_ROLES = (Role.GOLD, Role.PRED)
 _LIST = (list, tuple)
 _SIZED = (*_LIST, str)
-_DEEPEST = 6  # levels of a value in which annotation is looked for
 
 
 class Holds(Enum):
@@ -145,7 +140,7 @@ def _scored(fields: list[RecordField], request: Request) -> list[RecordField]:
         scalars = [field for field in fields if field.is_scalar]
         fitting = [*class_fields(scalars, len(request.sides)), *(field for field in lists if field.filled)]
     else:
-        roles = None, Role.ANNOTATION, *_SIDE_ROLES
+        roles = None, Role.ANNOTATION, *SIDE_ROLES
         fitting = [field for field in fields if field.role in roles and _surely_holds(field)]
     if task == "words":
         fitting = _word_fields(fields, fitting) or fitting
@@ -162,7 +157,7 @@ def _is_possible(field: RecordField, task: str) -> bool:
     """Whether its name is that of annotation, and its content, though empty or faulty, does not rule that out."""
     if field.role is Role.PRED and field.firm:
         return task == "labels" or not field.is_scalar or isinstance(field.first, str)
-    if field.role in _SIDE_ROLES and isinstance(field.first, str):
+    if field.role in SIDE_ROLES and isinstance(field.first, str):
         return task != "labels" and (field.firm or bool(closed_names(field.uses)))
     named = field.role is Role.ANNOTATION or (field.role is Role.GOLD and (field.firm or bool(field.filled)))
     return named and not field.is_scalar and task != "labels"
@@ -172,7 +167,7 @@ def _word_fields(fields: list[RecordField], annotated: Sequence[Field]) -> list[
     """Tags that cut the text into words; else lists of words. Entities are not words."""
     tags = [field for field in fields if field in annotated and _surely_holds(field) is Holds.TAGS]
     cutting = [field for field in tags if OUTSIDE not in field.uses]
-    named = [field for field in fields if field.role in _SIDE_ROLES and field not in annotated]
+    named = [field for field in fields if field.role in SIDE_ROLES and field not in annotated]
     own = [field for field in named if _lists_strings(field) or (field.firm and isinstance(field.first, str))]
     return [*cutting, *own] if cutting else [*own, *_token_fields(fields)[:1]]
 
@@ -182,13 +177,13 @@ def _lists_strings(field: RecordField) -> bool:
 
 
 def _token_fields(fields: list[RecordField]) -> list[RecordField]:
-    lists = [field for field in fields if field.role in (Role.TOKENS, *_TEXT_ROLES) and isinstance(field.first, _LIST)]
+    lists = [field for field in fields if field.role in (Role.TOKENS, *TEXT_ROLES) and isinstance(field.first, _LIST)]
     return sorted(lists, key=lambda field: rank_of(field.name))
 
 
 def text_fields(fields: list[RecordField]) -> list[RecordField]:
     """The likeliest first."""
-    strings = [field for field in fields if field.role in _TEXT_ROLES and isinstance(field.first, str)]
+    strings = [field for field in fields if field.role in TEXT_ROLES and isinstance(field.first, str)]
     texts = [field for field in strings if not (field.holds_ids() and (field.is_id or field.holds_codes()))]
     return sorted(texts, key=lambda field: (plain(field.name) != "text", not field.firm, rank_of(field.name)))
 
@@ -199,7 +194,7 @@ def _surely_holds(field: RecordField) -> Holds | None:
     if not field.filled:
         return None
     if isinstance(first, str):
-        meant = known and (field.firm or field.role not in _SIDE_ROLES)  # `system` may be a prompt with an example
+        meant = known and (field.firm or field.role not in SIDE_ROLES)  # `system` may be a prompt with an example
         return Holds.MARKUP if meant and closed_names(own for own in field.filled if isinstance(own, str)) else None
     if isinstance(first, Mapping):
         return Holds.SPANS if known and (field.firm or field.role is Role.ANNOTATION or _has_lists(first)) else None
@@ -285,7 +280,7 @@ def counts_tokens(records: list[Record], plan: RecordPlan) -> bool | None:
         spans = [(span[keys.start], span[keys.end], record) for record in listing for span in record[plan.scored]]
         if not all(end <= len(own[plan.tokens]) and isinstance(own[plan.tokens][0], str) for _, end, own in spans):
             return False
-        misfits = sum(_cuts_a_token(start, end, own[plan.text], own[plan.tokens]) for start, end, own in spans)
+        misfits = [own for start, end, own in spans if _cuts_a_token(start, end, own[plan.text], own[plan.tokens])]
         alike = all(
             squeezed(own[plan.text][start:end]) == "".join(own[plan.tokens][start:end]) for start, end, own in spans
         )
@@ -293,9 +288,9 @@ def counts_tokens(records: list[Record], plan: RecordPlan) -> bool | None:
         return False
     if alike:  # as where each character is a token
         return None
-    if 2 * misfits <= len(spans) and misfits:
-        raise Fault(records.index(listing[0]), characters_or_tokens(plan))
-    return misfits > 0
+    if 0 < 2 * len(misfits) <= len(spans):
+        raise Fault(records.index(misfits[0]), characters_or_tokens(plan))
+    return bool(misfits)
 
 
 def characters_or_tokens(plan: RecordPlan) -> str:
@@ -307,29 +302,6 @@ def characters_or_tokens(plan: RecordPlan) -> str:
 
 def _cuts_a_token(start: int, end: int, text: str, tokens: list[str]) -> bool:
     """Whether, read as characters, a span is anything but whole tokens."""
-    edges = [len(squeezed(text[:at])) for at in (start, end)]
-    return edges[0] == edges[1] or not set(
-        accumulate((len(squeezed(token)) for token in tokens[:end]), initial=0)
-    ) >= set(edges)
-
-
-def could_be_annotation(value: Any, labels: Set[str], classes: bool, depth: int = 0) -> bool:
-    """Whether a value has the structure of annotation, or speaks of one of the labels that are scored."""
-    if depth > _DEEPEST:
-        return False
-    if isinstance(value, Mapping):
-        parts = (*value, *value.values())
-        return is_span(value) or any(could_be_annotation(part, labels, classes, depth + 1) for part in parts)
-    if isinstance(value, _LIST):
-        flat = bool(value) and isinstance(value[0], str | int)
-        return flat or any(could_be_annotation(item, labels, classes, depth + 1) for item in value[:1])
-    if (name := class_name(value)) is None or not (classes or isinstance(value, str)):
-        return False
-    words = [name, *re.findall(r"\w+", name[:2000])] if " " in name or not name[0].isalnum() or classes else [name]
-    if any(label_key(word, "labels", True) in labels for word in words if word is name or not word.isdecimal()):
-        return True
-    if classes:
-        return bool(re.fullmatch(r"LABEL_\d+", name))
-    return (
-        bool(closed_names([name])) or name.startswith(("[", "{", "```")) or (len(name) > 1 and are_tags(name.split()))
-    )
+    edges = {len(squeezed(text[:at])) for at in (start, end)}
+    token_ends = accumulate((len(squeezed(token)) for token in tokens[:end]), initial=0)
+    return len(edges) == 1 or not edges.issubset(token_ends)

@@ -7,16 +7,17 @@ import numpy as np
 
 from spaneval.model.arrays import Ints
 from spaneval.model.block import GOLD, PRED, Origin
-from spaneval.model.errors import InputError, listed, quoted
+from spaneval.model.errors import InputError, each_converted, listed, quoted
 from spaneval.model.settings import Settings
-from spaneval.read.names import Role, meaning_of, rank_of
+from spaneval.read.containers.dict_batches import Batch
+from spaneval.read.containers.record_fields import Record
+from spaneval.read.names import TEXT_ROLES, meaning_of, rank_of
 from spaneval.read.notations.spans import TURNED_DOWN
-from spaneval.read.records import Status
-
-Record = dict[Any, Any]
+from spaneval.read.records import Status, faults_on
 
 ANNOTATIONS, PREDICTIONS = "annotations", "predictions"
 _OLD_ANNOTATIONS = "completions"  # before Label Studio 1.0
+_CHOOSE = f"`--column {ANNOTATIONS},{PREDICTIONS}` or `--column {ANNOTATIONS}`"
 STATUS_KEYS = frozenset(("answer", "_view_id", "annotation_id", "ents"))
 
 
@@ -63,18 +64,17 @@ class LabelStudioTasks:
         self.key = named if named != "auto" else PREDICTIONS if predicted else ANNOTATIONS
         self._stands_in = side == PRED and named == "auto" and not predicted
 
-    def records(self, tasks: list[Record], lines: Ints) -> list[Record]:
+    def as_records(self, tasks: Batch) -> Batch:
         """In the form of the short export, with Prodigy's word for a cancelled task."""
-        records = []
+        with faults_on(tasks.lines, self._origin):
+            return Batch(each_converted(self._checked_record, tasks.dicts), tasks.lines)
+
+    def _checked_record(self, task: Record) -> Record:
         try:
-            for task in tasks:
-                records.append(self._record(task))
-        except ValueError as error:
-            raise InputError(str(error), self._origin.place(int(lines[len(records)]))) from None
+            return self._record(task)
         except (TypeError, LookupError, AttributeError):
             problem = f"this task's {self.key} are not as Label Studio exports them, each with a list of results"
-            raise InputError(problem, self._origin.place(int(lines[len(records)]))) from None
-        return records
+            raise ValueError(problem) from None
 
     def _record(self, task: Record) -> Record:
         annotations = task.get(ANNOTATIONS) or task.get(_OLD_ANNOTATIONS) or []
@@ -95,16 +95,12 @@ class LabelStudioTasks:
 
     def _text(self, data: Record) -> str:
         strings = [key for key, value in data.items() if isinstance(value, str)]
-        texts = sorted((key for key in strings if meaning_of(key).role in _TEXT_ROLES), key=rank_of)
+        texts = sorted((key for key in strings if meaning_of(key).role in TEXT_ROLES), key=rank_of)
         wanted = [*texts, *strings * (len(strings) == 1)] if self._text_key == "auto" else [self._text_key]
         if (key := next(filter(strings.__contains__, wanted), None)) is None:
             raise ValueError(f"this task's data has {listed(map(quoted, data))}; name its text with --token-column")
         text: str = data[key]
         return text
-
-
-_CHOOSE = f"`--column {ANNOTATIONS},{PREDICTIONS}` or `--column {ANNOTATIONS}`"
-_TEXT_ROLES = (Role.TEXT, Role.SENTENCE, Role.DOCUMENT)
 
 
 def _not_one(versions: list[Any], key: str) -> str:

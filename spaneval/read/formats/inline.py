@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from spaneval.model.block import Form
-from spaneval.model.errors import Fault, InputError
+from spaneval.model.errors import InputError
 from spaneval.read.notations.markup import HTML_NAMES, closed_names, lone_tag, without_markup
 from spaneval.read.notations.offsets import OffsetPlacer
 from spaneval.read.notations.spans import SpanReader
 from spaneval.read.notations.words import BEST_TAGS, choose_separator
-from spaneval.read.records import Notation, Records, RecordSource
+from spaneval.read.records import Notation, Records, RecordSource, faults_on
 from spaneval.read.request import FILE_OPTIONS, Candidate, Request
 from spaneval.read.stream import InputFile
 
@@ -54,10 +54,8 @@ def _batches(file: InputFile, reader: SpanReader, if_no_tags: InputError | None)
         if wrappers:
             rows = {number: line for number, line in rows.items() if lone_tag(line)[1] not in wrappers}
         lines = np.array(list(rows), np.intp)
-        try:
+        with faults_on(lines, file.origin):
             texts, spans = without_markup(rows.values(), names)
-        except Fault as fault:
-            raise InputError(fault.problem, file.origin.place(int(lines[fault.index]))) from None
         if texts:
             yield replace(reader.records(spans, lines), texts=list(texts))
     if if_no_tags and not names - HTML_NAMES:

@@ -14,7 +14,8 @@ from spaneval.model.block import GOLD, IN_MEMORY, PRED, SIDES, Form
 from spaneval.model.errors import InputError, counted, listed, quoted
 from spaneval.model.settings import Settings
 from spaneval.read import names
-from spaneval.read.containers.dicts import Batch, DictReader, as_dicts, by_document, sampled
+from spaneval.read.containers.dict_batches import Batch, as_dicts, by_document, sampled
+from spaneval.read.containers.dicts import DictReader
 from spaneval.read.containers.record_fields import is_record
 from spaneval.read.notations.offsets import OffsetPlacer
 from spaneval.read.notations.span_keys import is_span

@@ -1,0 +1,114 @@
+"""Values from JSON or from memory as batches of record dicts, and the sample of them from which a plan is made."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain, compress, count, islice
+from typing import Any, NamedTuple
+
+from spaneval.model.arrays import Ints
+from spaneval.model.block import Origin
+from spaneval.model.errors import InputError, each_converted, quoted, shown
+from spaneval.read.containers.record_fields import Record, RecordPlan, column, is_filled, is_record, plan_records
+from spaneval.read.names import names_a_spans_document, plain
+from spaneval.read.records import faults_on
+from spaneval.read.request import Request
+
+_SAMPLE_RECORDS = 1000
+_MOST_LONE_SPANS = 10  # so many documents may well have one span each
+_TELLING_RECORDS = 100  # that are added to the sample for a key that comes late
+_MOST_SEARCHED = 100_000  # records, for the first with annotation
+
+
+class Batch(NamedTuple):
+    dicts: list[Record]
+    lines: Ints
+
+
+def as_dicts(values: list[Any], lines: Ints, origin: Origin) -> Batch:
+    """A bare list is a record's spans or tags; a pair of a text and its spans is spaCy's training format."""
+    with faults_on(lines, origin):
+        return Batch(values if set(map(type, values)) <= {dict} else each_converted(_as_dict, values), lines)
+
+
+def _as_dict(value: Any) -> Record:
+    match value:
+        case [str() as text, Mapping() as rest]:
+            return {"text": text, **rest}
+        case [str() as text, list() as spans]:
+            return {"text": text, "spans": spans}
+        case list() | tuple():
+            return {"spans": value}
+        case Mapping():
+            return dict(value)
+    raise ValueError(f"{shown(value)} is not a record, which is an object or a list of spans")
+
+
+def by_document(spans: list[Any], lines: Ints, request: Request, own_rows: bool = False) -> Batch | None:
+    """Spans that each name their document, as a record for each document; None if they are one document's.
+
+    A plain `id` is the span's own, unless it repeats or each span has a row of the file to itself (`own_rows`).
+    """
+    if not spans or not all(isinstance(span, Mapping) for span in spans) or is_record(spans[0]):
+        return None
+    given = request.settings.id[request.sides[0]]
+    keys = [key for key in spans[0] if key == given or (given == "auto" and names_a_spans_document(key))]
+    if not keys and given == "auto" and (key := next((key for key in spans[0] if plain(key) == "id"), None)):
+        repeats = len({str(span.get(key)) for span in spans}) < len(spans)
+        if own_rows and not repeats and len(spans) > _MOST_LONE_SPANS:
+            raise request.refusal(
+                f"each span has its own {quoted(key)}. If that is the id of its document, add "
+                f"{request.advice('id', key, *request.sides)}; else name the key that is, with --id"
+            )
+        keys = [key] if own_rows or repeats else []
+    documents: dict[str, Record] = {}
+    firsts = []
+    for row, span in enumerate(spans if keys else ()):
+        ids = {key: span.get(key) for key in keys}
+        if str(ids) not in documents:
+            documents[str(ids)] = ids | {"spans": []}
+            firsts.append(row)
+        documents[str(ids)]["spans"].append(span)
+    return Batch(list(documents.values()), lines[firsts]) if keys else None
+
+
+def sampled(
+    batches: Iterator[Batch], request: Request, most: int
+) -> tuple[list[Record], list[RecordPlan], list[Batch]]:
+    """A sample, its plans, and the batches that were read for it.
+
+    While it shows no annotation to plan by, up to `most` batches are searched for records that fill another key.
+    """
+    held: list[Batch] = []
+    sample: list[Record] = []
+    known: set[Any] = set()
+    searched = 0
+    found: list[RecordPlan] | InputError = []
+    for batch in batches:
+        if not held:
+            sample = batch.dicts[:_SAMPLE_RECORDS]
+            known = filled_keys(sample)
+        telling = rows_that_fill(batch.dicts, set[Any]().union(*batch.dicts) - known)
+        sample += (batch.dicts[at] for at in telling)
+        held.append(batch)
+        if telling or len(held) == 1:
+            known = filled_keys(sample)
+            try:
+                found = plan_records(sample, request)
+            except InputError as error:
+                found = error
+        searched += len(batch.dicts)
+        settled = isinstance(found, list) and all(plan.scored in known for plan in found)
+        if settled or len(held) >= most or searched >= _MOST_SEARCHED:
+            break
+    if isinstance(found, InputError):
+        raise found
+    return sample, found, held
+
+
+def rows_that_fill(records: list[Record], keys: set[Any]) -> list[int]:
+    """For each of the keys, the first few records that have a value under it."""
+    rows = (islice(compress(count(), map(is_filled, column(records, key))), _TELLING_RECORDS) for key in keys)
+    return sorted(set(chain.from_iterable(rows)))
+
+
+def filled_keys(records: list[Record]) -> set[Any]:
+    return {key for key in set[Any]().union(*records) if any(map(is_filled, column(records, key)))}
