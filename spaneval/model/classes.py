@@ -6,6 +6,7 @@ from numbers import Real
 import numpy as np
 
 _POINT_ZERO = re.compile(r"(-?\d+)[.,]0+")
+_SCIENTIFIC = re.compile(r"-?\d\.\d+e\+0\d")
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 
 
@@ -21,7 +22,9 @@ def class_name(value: object) -> str | None:
 
 
 def without_point_zero(text: str) -> str:
-    """pandas writes a column of whole numbers as 1.0, 2.0 if it has a gap."""
+    """pandas writes a column of whole numbers as 1.0, 2.0 if it has a gap, and numpy as 1.000000000000000000e+00."""
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     whole = _POINT_ZERO.fullmatch(text)
     return whole[1] if whole else text
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
-from spaneval.model.classes import label_key
+from spaneval.model.classes import label_key, without_point_zero
 from spaneval.model.errors import quoted
 from spaneval.model.schemes import OUTSIDE, parse_tag
 from spaneval.model.settings import Settings
@@ -113,7 +113,8 @@ class Field:
         return not self.is_empty() and all(map(is_number, self.uses.keys() - FILLERS))
 
     def holds_fractions(self) -> bool:
-        return self.holds_numbers() and not all(map(_WHOLE_NUMBER.fullmatch, self.uses.keys() - FILLERS))
+        whole = (_WHOLE_NUMBER.fullmatch(without_point_zero(cell)) for cell in self.uses.keys() - FILLERS)
+        return self.holds_numbers() and not all(whole)
 
     def holds_scores(self) -> bool:
         return self.holds_fractions() or self.uses.keys() == {"1.0"}

@@ -103,7 +103,8 @@ def open_every_side(file: InputFile, request: Request) -> list[RecordSource]:
     """Gold and the prediction if the file holds both, and else its one side. `request` asks for gold."""
     both = replace(request, sides=(GOLD, PRED), single=False)
     try:
-        one_side = next(_candidates(file, request))
+        with file.rewinding():
+            one_side = next(_candidates(file, request))
     except InputError:
         with suppress(InputError):
             if not request.gives("column") and len(sources := next(_candidates(file, both)).open(None)) > 1:

@@ -56,7 +56,8 @@ class InputFile:
         self._content = content
         self._raw: IO[bytes] | None = None
         self._held: list[Chunk] = []
-        self._chunks = self._read()
+        self._taken: list[Chunk] | None = None
+        self._chunks, self._ended = self._read(), False
 
     @property
     def suffix(self) -> str:
@@ -87,9 +88,24 @@ class InputFile:
 
     def chunks(self) -> Iterator[Chunk]:
         """From the first line on. A chunk ends at an empty line where there is one near."""
-        while self._held:
-            yield self._held.pop(0)
-        yield from self._chunks
+        while chunk := self._held.pop(0) if self._held else next(self._chunks, None):
+            if self._taken is not None:
+                self._taken.append(chunk)
+            yield chunk
+        if not self._ended:
+            raise InputError("this file could not be read to its end", self.origin.name)
+
+    @contextmanager
+    def rewinding(self) -> Iterator[None]:
+        """If what is tried within this is refused, the chunks that it took can be read again."""
+        self._taken = []
+        try:
+            yield
+        except InputError:
+            self._held[:0] = self._taken
+            raise
+        finally:
+            self._taken = None
 
     def progress(self) -> float | None:
         """The share of the file that was read; None for a pipe."""
@@ -111,6 +127,12 @@ class InputFile:
 
             stream = self._closing.enter_context(gzip.GzipFile(fileobj=stream))
         return stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+
+    @cached_property
+    def workbook_bytes(self) -> bytes:
+        """All of the file, or one byte more than a workbook may have."""
+        with self.refusing_failures():
+            return self.binary.read(limits.WORKBOOK_BYTES + 1)
 
     def held_if_piped(self) -> bytes | None:
         """All of a pipe's bytes, for reading it more than once; None for a file or folder."""
@@ -152,6 +174,7 @@ class InputFile:
                     yield chunk
             if rest:
                 yield self._chunk(rest if rest.endswith("\n") else rest + "\n", line)
+        self._ended = True
 
     def _decoded(self, raw: Any) -> io.TextIOWrapper:
         try:

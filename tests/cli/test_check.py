@@ -84,7 +84,12 @@ def test_other_formats(check):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [(SOUND + "x ORG\n", "in:9: 'ORG' is not a tag"), ("the DT\ndog NN\n", "--task labels")]
+    ("content", "words"),
+    [
+        (SOUND + "x ORG\n", "in:9: 'ORG' is not a tag"),
+        ("the DT\ndog NN\n", "--task labels"),
+        ('{"text": "fine", "label": 1}\n', "found no tags"),
+    ],
 )
 def test_what_cannot_be_read_is_refused(write, spaneval, content, words):
     done = spaneval(f"check {write('in', content)}")

@@ -187,7 +187,7 @@ def damaged(content, rng):
 
 
 @pytest.mark.parametrize("name", WRITERS | OTHER_TASKS)
-def test_a_damaged_file_gives_a_result_or_a_refusal(write, tmp_path, name, rounds=20):
+def test_a_damaged_file_gives_a_result_or_a_refusal(write, tmp_path, spaneval, name, rounds=20):
     rng = random.Random(name)
     side = random_sides(0, 3)[0]
     whole, broken = saved(write, "whole", name, side), saved(write, "broken", name, side)
@@ -197,3 +197,4 @@ def test_a_damaged_file_gives_a_result_or_a_refusal(write, tmp_path, name, round
         with suppress(InputError):
             result = score_files(*files, **rng.choice([{}, {}, {"task": "labels"}, {"scheme": "io"}]))
             assert min(counts(result)) >= 0
+        assert spaneval(f"check {broken}").status in (0, 1, 2)

@@ -206,6 +206,16 @@ def test_no_header_is_scored_as_an_item(files, heading):
     assert "may be a header" in files.refusal(rows, rows, **CLASSES)
 
 
+def test_a_header_that_names_both_sides_among_other_words(write):
+    sheet = write("s.csv", "actual_topic,predicted_topic\nart,art\nlaw,art\nsea,sea\n")
+    assert counts(score_files(sheet, **CLASSES)) == (2, 1, 1)
+
+
+def test_classes_as_numpy_saves_them(write):
+    np.savetxt(write("p", ""), [1, 0, 12, 12])
+    assert counts(score_files(write("g", "1\n0\n12\n0\n"), "p", **CLASSES)) == (3, 1, 1)
+
+
 def test_a_class_that_is_spelled_like_the_header(files):
     rows = "category\nsport\ncategory\nnews\n"
     assert "g:3" in files.refusal(rows, rows, **CLASSES)

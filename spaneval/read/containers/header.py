@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spaneval.read.conventions import class_fields
 from spaneval.read.fields import Field, is_number, is_tag, tag_columns
-from spaneval.read.names import Role, is_usual, meaning_of
+from spaneval.read.names import SIDE_ROLES, Role, is_usual, meaning_of
 from spaneval.read.request import Request
 
 DOCUMENT_MARK = "-DOCSTART-"
@@ -121,7 +121,8 @@ class _Finder:
         options = (*self._settings.column, *self._settings.token_column, *self._settings.id)
         given = {name.casefold() for name in options if not name.isdecimal()} - {"auto", "order"}
         known = [cell for cell in cells if is_usual(cell) or cell.casefold() in given or _is_firm(cell)]
-        if len(known) > 1 or (not hashed and any(heading in known for heading in headings)):
+        names_sides = {meaning_of(cell).role for cell in cells if " " not in cell}.issuperset(SIDE_ROLES)
+        if len(known) > 1 or names_sides or (not hashed and any(heading in known for heading in headings)):
             return True
         if hashed or not all(may_be_heading(heading, cells) for heading in headings):
             return False

@@ -47,8 +47,7 @@ def _sheets(file: InputFile) -> Iterator[tuple[str, Iterator[list[Any]]]]:
     """The name and the rows of each sheet that can be seen and has any."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with file.refusing_failures():
-        content = file.binary.read(limits.WORKBOOK_BYTES + 1)
+    content = file.workbook_bytes
     with _refusing_damage(file.origin.name):
         _check_size(content, file.origin.name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
