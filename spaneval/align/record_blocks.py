@@ -56,6 +56,8 @@ class BlockMaker:
         return block if source.unit == "sentence" else replace(block, sentences=distinct(block.bounds)[:-1])
 
     def _by_character(self, parts: list[_Part], opposites: list[Records]) -> list[Block]:
+        if not self._has_text and not self._only_strings:
+            return _as_numbers(parts)
         from spaneval.read.notations.offsets import RunningText
         from spaneval.read.notations.strings import on_own_lines, with_strings_placed
 
@@ -66,8 +68,6 @@ class BlockMaker:
                 )
             running, sides = on_own_lines([part.records for part in parts])
             return _on_running_text(parts, sides, running.codes, running.bounds, running.newlines)
-        if not self._has_text:
-            return _as_numbers(parts)
         texts = [_texts(part.records, opposite) for part, opposite in zip(parts, opposites, strict=True)]
         if texts[0] != texts[-1]:
             return [

@@ -49,6 +49,11 @@ class Spans:
         start, end, label = self.start[chosen], self.end[chosen], self.label[chosen]
         return Spans(start, end, label, score, line, holes, own_text, string, first, stop, self.flat)
 
+    def copy(self, flat: bool) -> Spans:
+        """With the same columns. `dataclasses.replace` takes a noticeable part of a small call."""
+        optional = self.score, self.line, self.holes, self.own_text, self.string
+        return Spans(self.start, self.end, self.label, *optional, self.first, self.stop, flat)
+
     def shifted(self, by: Ints | int) -> Spans:
         return replace(self, start=self.start + by, end=self.end + by)
 
@@ -90,7 +95,7 @@ class Spans:
         if self.flat:
             return self
         if self.holes is None and self.own_text is None and (self.start[1:] > self.start[:-1]).all():
-            return replace(self, flat=True)
+            return self.copy(flat=True)
         rank = self.ranks()
         order = np.lexsort((rank,) if self.score is None else (-self.score, rank))
         return self[order[changes(rank[order])]]

@@ -67,7 +67,7 @@ class Extractor:
         if self.decodes:
             spans = self._from_tags(placement, kept)
         elif block.spans is not None:
-            spans = replace(block.spans)
+            spans = block.spans.copy(block.spans.flat)
             self.table.check(spans.label, block, spans.start)
         else:
             spans = self._from_tokens(placement, kept)

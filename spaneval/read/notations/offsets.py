@@ -120,7 +120,7 @@ class OffsetPlacer:
 
     def suggestion(self) -> Convention | None:
         """Once all is read: a convention under which no span would cut a word, though most that it would move do."""
-        for other in self._others:
+        for other in filter(self._examples.__contains__, self._others):
             if 2 * self._cutting[other] > max(self._moved[other], 2):
                 return other
         return None

@@ -63,17 +63,17 @@ class Numbering:
     """Numbers labels in order of first use, batch after batch. `name` gives None for a value that is no label."""
 
     def __init__(self, name: Callable[[Any], str | None] = _label_name) -> None:
-        self.names: list[str] = []
+        self.names: list[Any] = []
         self._name = name
-        self._numbers: dict[Any, int] = {}
+        self._numberer = Numberer()
 
     def numbers(self, labels: Sequence[Any]) -> Ints:
+        numbers = None
         with suppress(TypeError):  # a list or a dict
-            own, distinct = number_items([labels], len(labels))
-            new = [label for label in distinct if label not in self._numbers]
-            if None not in (names := list(map(self._name, new))):
-                self._numbers.update(zip(new, count(len(self.names))))
-                self.names += names  # type: ignore[arg-type]
-                return np.array(list(map(self._numbers.__getitem__, distinct)), np.int32).take(own)
-        at = next(at for at, label in enumerate(labels) if self._name(label) is None)
-        raise Fault(at, f"{shown(labels[at])} is not a label, which is a string or a whole number")
+            numbers = self._numberer.number([labels]).astype(np.int32)
+        self.names += map(self._name, self._numberer.items()[len(self.names) :])
+        for at, label in enumerate(labels) if numbers is None or None in self.names else ():
+            if self._name(label) is None:
+                raise Fault(at, f"{shown(labels[at])} is not a label, which is a string or a whole number")
+        assert numbers is not None
+        return numbers
