@@ -1,8 +1,8 @@
 """One side's records as a stream from which any number can be taken."""
 
 from collections.abc import Iterator
-from itertools import chain
 
+from spaneval.read.batches import put_back
 from spaneval.read.records import Notation, Records, RecordSource
 
 
@@ -11,19 +11,22 @@ class Cursor:
 
     def __init__(self, source: RecordSource, side: int) -> None:
         self.source, self.side = source, side
-        self._first = first = next(source.batches)
+        first = next(source.batches)
         self.has_texts = first.texts is not None and first.texts.count(None) < len(first)
         self.has_tokens = first.block is not None and first.block.text is not None
         # Whether it has the text or the tokens that its spans or tags refer to.
         self.has_own_text = self.has_tokens or (self.has_texts and source.notation is Notation.CHARACTERS)
-        self._batches = chain([first], source.batches)
-        self._whole_batches = filter(len, _whole(self._batches))
+        self._batches = put_back([first], source.batches)
+        self._whole_batches = _whole(self._batches)
         self._held: list[Records] = []
-        self._started = False
+        self._latest: Records | None = None  # the last batch that was held, as a model for an empty one
 
     def peek(self, size: int = 1) -> Records:
         """At least `size` whole records, unless fewer are left."""
-        return self._held[0] if self._hold(size) else self._first[:0]
+        if self._hold(size):
+            return self._held[0]
+        assert self._latest is not None
+        return self._latest[:0]
 
     def take(self, size: int) -> Records:
         held = self.peek(size)
@@ -36,14 +39,14 @@ class Cursor:
 
     def rest(self) -> Iterator[Records]:
         """What was not taken. If nothing was, a long sentence is not gathered into one batch."""
-        yield from self if self._started else self._batches
+        yield from self._batches if self._latest is None else self
 
     def _hold(self, size: int) -> bool:
         """Gather so many records into one batch. False if none is left."""
-        self._started = True
         wanted = size - sum(map(len, self._held))
-        while wanted > 0 and (batch := next(self._whole_batches, None)):
-            self._held.append(batch)
+        while wanted > 0 and (batch := next(self._whole_batches, None)) is not None:
+            self._latest = batch
+            self._held += [batch] if len(batch) else []
             wanted -= len(batch)
         if len(self._held) > 1:
             self._held = [Records.join(self._held)]

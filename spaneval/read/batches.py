@@ -26,6 +26,13 @@ def unzip(groups: Iterator[Sequence[_Item]], size: int) -> list[Iterator[_Item]]
     return list(map(one_place, queues))
 
 
+def put_back(taken: list[_Item], rest: Iterator[_Item]) -> Iterator[_Item]:
+    """The stream from its start. Unlike `chain`, it lets go of what was taken, and empties that list."""
+    while taken:
+        yield taken.pop(0)
+    yield from rest
+
+
 def gathered(parts: Iterator[_Item], bulk: Callable[[_Item], int]) -> Iterator[list[_Item]]:
     """In lists of about a chunk's size. Parsing is quickest a little at a time, and the later steps in bulk."""
     batch, size = [], 0

@@ -1,7 +1,7 @@
 """Values from JSON or from memory as batches of record dicts, and the sample of them from which a plan is made."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain, compress, count, islice
+from itertools import compress, count, islice
 from typing import Any, NamedTuple
 
 from spaneval.model.arrays import Ints
@@ -16,6 +16,7 @@ _SAMPLE_RECORDS = 1000
 _MOST_LONE_SPANS = 10  # so many documents may well have one span each
 _TELLING_RECORDS = 100  # that are added to the sample for a key that comes late
 _MOST_SEARCHED = 100_000  # records, for the first with annotation
+_FALSE_IF_EMPTY = frozenset((list, str, type(None)))
 
 
 class Batch(NamedTuple):
@@ -106,8 +107,11 @@ def sampled(
 
 def rows_that_fill(records: list[Record], keys: set[Any]) -> list[int]:
     """For each of the keys, the first few records that have a value under it."""
-    rows = (islice(compress(count(), map(is_filled, column(records, key))), _TELLING_RECORDS) for key in keys)
-    return sorted(set(chain.from_iterable(rows)))
+    rows: set[int] = set()
+    for values in (column(records, key) for key in keys):
+        if not _FALSE_IF_EMPTY.issuperset(map(type, values)) or any(values):
+            rows.update(islice(compress(count(), map(is_filled, values)), _TELLING_RECORDS))
+    return sorted(rows)
 
 
 def filled_keys(records: list[Record]) -> set[Any]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from spaneval.model.block import Form
 from spaneval.model.errors import quoted
-from spaneval.read.batches import unzip
+from spaneval.read.batches import put_back, unzip
 from spaneval.read.containers.dict_batches import Batch, as_dicts, by_document, sampled
 from spaneval.read.containers.dicts import DictReader
 from spaneval.read.containers.json_values import Shape, Values, json_values
@@ -43,7 +43,7 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
     form = Form("json", shape.name, (*FILE_OPTIONS, *(name for name in FIELD_OPTIONS if name not in numbered)))
     batches, sparse = _records(shape, file, request)
     first = next(batches)
-    batches = chain([first], batches)
+    batches = put_back([first], batches)
     request = replace(
         request, place=file.origin.place(int(first.lines[0])), settings=replace(request.settings, **unnumbered)
     )
@@ -58,12 +58,7 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
         readers = [
             DictReader(records, plan, file.origin, request, side) for plan, side in zip(own, request.sides, strict=True)
         ]
-        yield _candidate(readers, _copies(chain(_emptied(held), batches), len(readers)), form, sparse)
-
-
-def _emptied(held: list[Batch]) -> Iterator[Batch]:
-    while held:
-        yield held.pop(0)
+        yield _candidate(readers, _copies(put_back(held, batches), len(readers)), form, sparse)
 
 
 def _copies(batches: Iterator[Batch], size: int) -> list[Iterator[Batch]]:
@@ -93,7 +88,7 @@ def _label_studio_candidate(
         plain_batches = map(tasks.as_records, stream)
         records, (plan,), held = sampled(plain_batches, own, 1)
         readers.append(DictReader(records, plan, file.origin, own, side))
-        streams.append(chain(held, plain_batches))
+        streams.append(put_back(held, plain_batches))
     return _candidate(readers, list(streams), form, sparse=False)
 
 
@@ -117,7 +112,7 @@ def _opens_as_json(sample: list[str]) -> bool:
 def _records(shape: Shape, file: InputFile, request: Request) -> tuple[Iterator[Batch], bool]:
     """The records, and whether they were gathered from a list of spans. One object may stand around their list."""
     first = next(shape.batches)
-    batches = chain([first], shape.batches)
+    batches = put_back([first], shape.batches)
     if request.settings.task != "labels" and _lists_spans(first, shape.in_array, request):
         rows = list(islice(chain.from_iterable(zip(*batch, strict=True) for batch in batches), LISTED_SPANS + 1))
         if len(rows) > LISTED_SPANS:
@@ -131,7 +126,7 @@ def _records(shape: Shape, file: InputFile, request: Request) -> tuple[Iterator[
     if len(first.values) == 1 and (inner := _wrapped(first.values[0])):
         if (second := next(shape.batches, None)) is None:
             return iter([as_dicts(inner, np.repeat(first.lines, len(inner)), file.origin)]), False
-        batches = chain([first, second], shape.batches)
+        batches = put_back([first, second], shape.batches)
     return (as_dicts(values, lines, file.origin) for values, lines in batches), False
 
 

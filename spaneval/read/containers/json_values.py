@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, compress, repeat
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,6 +13,7 @@ import numpy as np
 from spaneval.model.arrays import Ints, where
 from spaneval.model.block import Origin
 from spaneval.model.errors import InputError, quoted
+from spaneval.read.batches import put_back
 from spaneval.read.stream import Chunk, InputFile
 
 RECORD_BYTES = 16_000_000
@@ -48,11 +49,11 @@ def json_values(file: InputFile) -> Shape:
     assert first is not None
     may_be_lines = first.end() < len(head) or head[first.start(1)] == ord("{")
     if may_be_lines and first.end(1) < RECORD_BYTES and _is_complete(first[1]):
-        return Shape("JSON Lines", False, _by_line(chain([Chunk(head, 1)], chunks), file.origin))
+        return Shape("JSON Lines", False, _by_line(put_back([Chunk(head, 1)], chunks), file.origin))
     opening = _ARRAY_OF_CONTAINERS.match(head)
     skipped = opening.end() if opening else 0
     rest = Chunk(head[skipped:], 1 + head.count(b"\n", 0, skipped))
-    return Shape("JSON", bool(opening), _by_bracket(chain([rest], chunks), file.origin, rest.line, bool(opening)))
+    return Shape("JSON", bool(opening), _by_bracket(put_back([rest], chunks), file.origin, rest.line, bool(opening)))
 
 
 def _is_complete(line: bytes) -> bool:
