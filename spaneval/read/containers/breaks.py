@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import repeat
 
 import numpy as np
 
@@ -82,11 +83,14 @@ class Comments:
 
     def __init__(self, key: str) -> None:
         self._pattern = re.compile(rb"\n# ?%b ?= ?([^\n]*)" % re.escape(key.encode()))
+        self._openings = f"# {key}".encode(), f"#{key}".encode()
         self._waiting: bytes | None = None  # from a comment whose sentence starts in a later chunk
 
     def of(self, grid: Grid, first_lines: Ints) -> Array:
         """`first_lines` are those of the sentences that start in the chunk. One with no such comment has None."""
-        found = list(self._pattern.finditer(grid.raw))
+        hashed = where(grid.leads == ord("#"))
+        starts = grid.line_bounds[hashed[grid.start_with(hashed, *self._openings)]].tolist()
+        found = list(filter(None, map(self._pattern.match, repeat(grid.raw), starts)))
         sentences = grid.line_bounds.take(first_lines).searchsorted([match.start() for match in found])
         values = np.full(len(first_lines) + 1, None)
         values[0] = self._waiting

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spaneval.model import limits
-from spaneval.model.arrays import EMPTY, Array, Floats, Ints, objects, row_hashes, where
+from spaneval.model.arrays import EMPTY, Array, Bools, Floats, Ints, objects, row_hashes, where
 from spaneval.model.block import Origin
 from spaneval.model.errors import InputError
 from spaneval.model.text import PADDING, Text, eight_bytes
@@ -76,6 +76,14 @@ class Grid:
         if len(self._folds):
             lines = lines + self._folds.searchsorted(self.line_bounds[lines])
         return lines + first
+
+    def start_with(self, lines: Ints, *openings: bytes) -> Bools:
+        """Only the first eight bytes of each opening count."""
+        heads = eight_bytes(self.data, self.line_bounds[lines] + 1, np.full(len(lines), 8))
+        found = np.zeros(len(lines), bool)
+        for opening in (opening[:8] for opening in openings):
+            found |= heads & np.uint64(256 ** len(opening) - 1) == np.uint64(int.from_bytes(opening, "little"))
+        return found
 
     def blank_in(self, column: int) -> Ints:
         """The lines whose cell in this column starts and ends with a blank, or is empty."""

@@ -26,7 +26,7 @@ from spaneval.read.containers.record_fields import (
     plan_records,
     record_keys,
 )
-from spaneval.read.containers.unread_keys import key_digests
+from spaneval.read.containers.unread_keys import key_digests, unread_keys
 from spaneval.read.formats.annotation_tools import STATUS_KEYS, statuses
 from spaneval.read.names import Role, meaning_of
 from spaneval.read.notations.markup import closed_names, without_markup
@@ -70,6 +70,7 @@ class DictReader:
         self._tags, self._classes = Names(origin, self._tag_name), Numbering(class_name)
         self._carried: dict[str, Any] = {}
         self._unread: UnreadFields | None = None
+        self._copied: list[Any] = []  # gold's scored key, if the prediction may keep it under another name
         if plan.holds is Holds.MARKUP and not self._markup:
             self._refuse_other_strings()
 
@@ -87,7 +88,8 @@ class DictReader:
         texts = [] if plan.holds is Holds.MARKUP else column(self._sample[:100], plan.text)
         classes = frozenset(map(str, values)) if plan.holds is Holds.CLASS else frozenset[str]()
         text = " ".join(text for text in texts if isinstance(text, str))
-        return Candidate(task, text, open_, tuple(self._key_fields), True, plan.holds is Holds.CLASS, classes)
+        has_rivals = bool(unread_keys(self._keys, plan, self._side))
+        return Candidate(task, text, open_, tuple(self._key_fields), has_rivals, plan.holds is Holds.CLASS, classes)
 
     def source(self, batches: Iterator[Batch], form: Form, other: Candidate | None) -> RecordSource:
         """`form` is the container's, to which the notation's part is added."""
@@ -98,6 +100,7 @@ class DictReader:
         self._carried = {key.name: self._key_fields[key].key for key in keys}
         if not request.single and (request.settings.column[PRED] == "auto" or self._side != PRED):
             self._unread = UnreadFields(self._rival_refusal)
+            self._copied = [plan.scored] if self._side != PRED and other and other.has_rivals else []
         by_offset = plan.holds is Holds.SPANS
         notation = Notation.TOKENS if plan.by_token else Notation.CHARACTERS
         if plan.holds not in (Holds.SPANS, Holds.MARKUP):
@@ -145,8 +148,8 @@ class DictReader:
             records = self._with_tags(dicts, lines, values, status)
         records.status = status
         records.keys = {name: objects(column(dicts, key)) for name, key in self._carried.items()}
-        if self._unread:
-            self._unread.add(partial(key_digests, dicts, plan, self._side, self.names, self._request.settings))
+        if self._unread and (watched := [*unread_keys(keys, plan, self._side), *self._copied]):
+            self._unread.add(partial(key_digests, dicts, watched, plan, self._side, self.names, self._request.settings))
         return records
 
     def _check_plan(self, dicts: list[Record], keys: set[Any]) -> None:

@@ -4,7 +4,6 @@ import numpy as np
 
 from spaneval.model.arrays import Bools, Ints, where
 from spaneval.model.block import Origin
-from spaneval.model.text import eight_bytes
 from spaneval.read.containers.cells import NEWLINE, SPACE, Grid
 from spaneval.read.containers.column_roles import Roles
 from spaneval.read.containers.header import DOCUMENT_MARK
@@ -60,11 +59,11 @@ class LineKinds:
         if self._layout.tabs:
             odd[grid.blank_in(self._roles.tags[0].key)] = True
         dashed = where(grid.leads == _DASH)
-        odd[dashed[_start_with(grid, dashed, b"-X-", b"-DOCSTAR", b"-docstar")]] = True
+        odd[dashed[grid.start_with(dashed, b"-X-", b"-DOCSTAR", b"-docstar")]] = True
         if self._roles.token is None or self._roles.token.key:
             odd[grid.lines_holding(DOCUMENT_MARK.encode())] = True
         if self._odd_lines.may_sum:
-            odd |= _start_with(grid, np.arange(len(odd)), *(f"{word}\t".encode() for word in SUMMARIES))
+            odd |= grid.start_with(np.arange(len(odd)), *(f"{word}\t".encode() for word in SUMMARIES))
         if self._odd_lines.header:
             odd[grid.lines_holding(f"\n{self._odd_lines.header}\n".encode())] = True
         return odd
@@ -72,12 +71,12 @@ class LineKinds:
     def _word_pieces(self, grid: Grid, hashed: Ints) -> Bools:
         """`##ing` is a row, whatever its tag."""
         third = grid.data.take(grid.line_bounds[hashed] + 3)
-        pieces: Bools = _start_with(grid, hashed, b"##") & (third > SPACE) & (third != _HASH)
+        pieces: Bools = grid.start_with(hashed, b"##") & (third > SPACE) & (third != _HASH)
         return pieces
 
     def _metadata(self, grid: Grid, hashed: Ints) -> Ints:
         """The lines of the form `# key = value`, which are comments even if they end like a row."""
-        lines = hashed[_start_with(grid, hashed, b"# ") & ~_start_with(grid, hashed, b"# newdoc", b"# = ")]
+        lines = hashed[grid.start_with(hashed, b"# ") & ~grid.start_with(hashed, b"# newdoc", b"# = ")]
         if self._layout.tabs:
             lines = lines[grid.widths[lines] == 1]
         if not len(lines):
@@ -86,12 +85,3 @@ class LineKinds:
         signs = signs[(grid.data[signs - 1] == SPACE) & (grid.data[signs + 1] <= SPACE)]
         before, within = signs.searchsorted([grid.line_bounds[lines], grid.line_bounds[lines + 1]])
         return lines.compress(before < within)
-
-
-def _start_with(grid: Grid, lines: Ints, *openings: bytes) -> Bools:
-    """Openings are of up to eight bytes."""
-    heads = eight_bytes(grid.data, grid.line_bounds[lines] + 1, np.full(len(lines), 8))
-    found = np.zeros(len(lines), bool)
-    for opening in openings:
-        found |= heads & np.uint64(256 ** len(opening) - 1) == np.uint64(int.from_bytes(opening, "little"))
-    return found

@@ -20,17 +20,22 @@ _NOT_ANNOTATION = (*TEXT_ROLES, Role.TOKENS, Role.SCORE, Role.ID)
 _DEEPEST = 6  # levels of a value in which annotation is looked for
 
 
+def unread_keys(keys: Set[Any], plan: RecordPlan, side: int) -> list[Any]:
+    """Those that are not read, and whose names do not rule out that they hold a prediction or gold's like of one."""
+    ruled_out = (*_NOT_ANNOTATION, Role.GOLD) if side == PRED else _NOT_ANNOTATION
+    others = keys - {plan.scored, plan.text, plan.tokens, plan.scores}
+    return [key for key in others if meaning_of(key).role not in ruled_out and not meaning_of(key).is_id]
+
+
 def key_digests(
-    dicts: list[Record], plan: RecordPlan, side: int, names: list[str], settings: Settings
+    dicts: list[Record], keys: list[Any], plan: RecordPlan, side: int, names: list[str], settings: Settings
 ) -> Iterator[tuple[str, Digest]]:
-    """`names` are the side's tags or labels. Gold's scored key counts too, as a prediction may keep a copy."""
+    """`names` are the side's tags or labels."""
     scored, predicts, classes = column(dicts, plan.scored), side == PRED, settings.task == "labels"
     spelled = (name if plan.holds is not Holds.TAGS else (parse_tag(name) or ("", name))[1] for name in names)
     labels = {label_key(name, "labels", True) for name in spelled} - {""}
-    for key in set[Any]().union(*dicts) - {plan.text, plan.tokens, plan.scores}:
-        role, firm, is_id = meaning_of(key)
-        if role in _NOT_ANNOTATION or is_id or (predicts and (key == plan.scored or role is Role.GOLD)):
-            continue
+    for key in keys:
+        role, firm, _ = meaning_of(key)
         values = column(dicts, key)
         if role is Role.OTHER:  # such as `meta`, in which a prediction may be put away
             values = [value for value in values if isinstance(value, Mapping) and any(map(_names_a_prediction, value))]

@@ -131,6 +131,7 @@ class _Scanner:
         """The rows at which documents start. A mark after the last row is the next chunk's."""
         grid = self._grid
         comments = where(grid.leads[:end] == ord("#"))
+        comments = comments[grid.start_with(comments, b"# newdoc", b"#newdoc")]
         marks = [bool(_NEW_DOCUMENT.match(grid.raw, start)) for start in (grid.line_bounds[comments] + 1).tolist()]
         carried = np.zeros(int(self._document_starts), np.intp)
         starts = distinct(np.append(carried, lines.searchsorted(comments[np.array(marks, bool)])))
