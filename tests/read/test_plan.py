@@ -128,6 +128,7 @@ def test_conllu_that_differs_only_in_what_is_not_scored(files):
     gold, pred = (conllu(("Snow", lemma, "NOUN"), ("fell", "fall", "VERB")) for lemma in ("snow", "snows"))
     assert "differ in LEMMA" in files.refusal(gold, pred)
     assert files.counts(gold, pred, task="words") == (2, 0, 0)
+    assert files.counts("Snow fell\n", pred) == (2, 0, 0)  # plain words have no column that could be meant
     assert "--task words" in files.refusal(gold, "Snow B-PER\nfell O\n")
 
 

@@ -56,7 +56,7 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
 
     def open_(other: Candidate | None) -> list[RecordSource]:
         keys = shared_keys(own_keys, other.keys if other else ())
-        reader = _Reader(file, request, columns, keys)
+        reader = _Reader(file, request, columns, keys, watched=bool(other and other.has_rivals))
         names, analyses = reader.tags.names, reader.analyses if reader.by_token else None
         return [
             RecordSource(
@@ -133,11 +133,14 @@ def _is_labelled(cell: str, suffix: bool) -> bool:
 class _Reader:
     """A block's positions are the surface tokens or, for scoring their labels, the words."""
 
-    def __init__(self, file: InputFile, request: Request, columns: Columns, keys: tuple[Key, ...]) -> None:
+    def __init__(
+        self, file: InputFile, request: Request, columns: Columns, keys: tuple[Key, ...], watched: bool
+    ) -> None:
+        """The other columns are `watched` if the other side has any to set them against."""
         self.tags = Names(file.origin)
         self.analyses: list[Analysis] = [()]
         self.by_token = request.settings.task != "labels"
-        settled = request.single or request.settings.task == "words" or request.settings.column[PRED] != "auto"
+        settled = not watched or request.settings.task == "words" or request.settings.column[PRED] != "auto"
         self.unread = None if settled else UnreadFields(self._rival_refusal)
         self._file, self._request, self._columns = file, request, columns
         self._comments = {key.name: Comments(key.name) for key in keys}
