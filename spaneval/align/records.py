@@ -208,17 +208,26 @@ class _Pairer:
 
     def _by_key(self, keys: Keys) -> _Pairs:
         """Files stream while their keys are in step. After that, the rest of the prediction is held."""
+        last_pair: list[Records] = []
         while len(gold := self._gold.peek()) and (size := keys.matching_prefix(gold, self._pred.peek())):
-            yield self._drop_left_out(self._gold.take(size), self._pred.take(size))
-        left = len(gold), len(self._pred.peek())
-        if self._scored and self._settings.id == ("auto", "auto") and self._both_have_text and any(left):
-            # Each side may number its own sentences, and break them differently. Then only the texts can agree.
-            sentences = "sentence" in (self._gold.source.unit, self._pred.source.unit)
-            if not choose_keys(self._gold, self._pred, self._settings) if all(left) else sentences:
-                self.pairing = Pairing("order")
-                return
-        if any(left):
-            yield from self._looked_up(keys, matched=self._scored > 0)
+            last_pair = [self._gold.take(size), self._pred.take(size)]
+            yield self._drop_left_out(*last_pair)
+        if not len(gold) and not len(self._pred.peek()):
+            return
+        if last_pair and self._ids_only_count(last_pair):
+            self.pairing = Pairing("order")
+        else:
+            yield from self._looked_up(keys, matched=bool(last_pair))
+
+    def _ids_only_count(self, last_pair: list[Records]) -> bool:
+        """Once ids fall out of step: whether each side only numbered its own records, so that the texts must decide."""
+        if self._settings.id != ("auto", "auto") or not self._both_have_text:
+            return False
+        if len(self._gold.peek()) and len(self._pred.peek()):
+            return choose_keys(self._gold, self._pred, self._settings) is None
+        texts = [records[-1:].texts_or_tokens()[0] for records in last_pair]
+        drifted = None not in texts and not is_same_record(*texts)
+        return drifted or "sentence" in (self._gold.source.unit, self._pred.source.unit)
 
     def _looked_up(self, keys: Keys, matched: bool) -> _Pairs:
         pool = self._pred.take(sys.maxsize)

@@ -81,6 +81,15 @@ def test_sentences_that_each_side_numbers_and_breaks_in_its_own_way(files):
     assert files.counts(gold, pred) == (3, 0, 0)
 
 
+def test_records_that_were_numbered_after_one_was_lost(files):
+    last = {"text": "Bo swam across the Tay twice", "entities": [[0, 2, "PER"]]}
+    gold, pred = (
+        tuple(record | {"id": at} for at, record in enumerate(side)) for side in ((GOLD, OTHER, last), (GOLD, last))
+    )
+    result = files.score(gold, pred, allow_missing=True)
+    assert (counts(result), notes(result)) == ((3, 0, 1), {"missing": 1})
+
+
 def test_a_null_id(files):
     assert files.refusal(classes(id=[1, 2], label="xy"), classes(id=[None, 1], label="yx"), **CLASSES).startswith("p:1")
 
