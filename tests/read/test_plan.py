@@ -250,6 +250,12 @@ def test_annotation_that_first_comes_late_is_read(files):
     assert files.counts((PLAIN,) * 5000 + (GOLD,), ({"text": PLAIN["text"]},) * 5000 + (GOLD,)) == (2, 0, 0)
 
 
+@pytest.mark.parametrize("size", [10, 1100, 5000])
+def test_markup_that_first_comes_late_is_read(files, size):
+    gold = ({"text": "so", "label": "so"},) * size + ({"text": TEXT, "label": MARKED},)
+    assert files.counts(gold, ({"output": "so"},) * size + ({"output": MARKED},)) == (2, 0, 0)
+
+
 def test_offsets_by_token_that_first_come_late(files):
     plain = {"text": TEXT, "tokens": TEXT.split(), "entities": []}
     pred = (plain,) * 5000 + (plain | {"entities": [{"start": 3, "end": 4, "type": "LOC"}]},)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from spaneval.model.arrays import Ints
 from spaneval.model.block import Origin
 from spaneval.model.errors import InputError, each_converted, quoted, shown
-from spaneval.read.containers.record_fields import Record, RecordPlan, column, is_filled, is_record, plan_records
+from spaneval.read.containers.record_fields import Holds, Record, RecordPlan, column, is_filled, is_record, plan_records
 from spaneval.read.names import names_a_spans_document, plain
 from spaneval.read.records import faults_on
 from spaneval.read.request import Request
@@ -76,33 +76,46 @@ def sampled(
 ) -> tuple[list[Record], list[RecordPlan], list[Batch]]:
     """A sample, its plans, and the batches that were read for it.
 
-    While it shows no annotation to plan by, up to `most` batches are searched for records that fill another key.
+    While it shows no annotation to plan by, up to `most` batches are searched for records that fill another key,
+    or that have inline tags.
     """
-    held: list[Batch] = []
-    sample: list[Record] = []
-    known: set[Any] = set()
-    searched = 0
-    found: list[RecordPlan] | InputError = []
-    for batch in batches:
-        if not held:
-            sample = batch.dicts[:_SAMPLE_RECORDS]
-            known = filled_keys(sample)
-        telling = rows_that_fill(batch.dicts, set[Any]().union(*batch.dicts) - known)
-        sample += (batch.dicts[at] for at in telling)
-        held.append(batch)
-        if telling or len(held) == 1:
-            known = filled_keys(sample)
-            try:
-                found = plan_records(sample, request)
-            except InputError as error:
-                found = error
-        searched += len(batch.dicts)
-        settled = isinstance(found, list) and all(plan.scored in known for plan in found)
-        if settled or len(held) >= most or searched >= _MOST_SEARCHED:
+    held = [next(batches)]
+    sample = held[0].dicts[:_SAMPLE_RECORDS]
+    found = _planned(sample, request)
+    while not _shows_annotation(sample, found):
+        dicts = held[-1].dicts
+        telling = [dicts[at] for at in rows_that_fill(dicts, set[Any]().union(*dicts) - filled_keys(sample))]
+        if not any(map(_has_markup, sample)):
+            telling += islice(filter(_has_markup, dicts), _TELLING_RECORDS)
+        if telling:
+            sample += telling
+            found = _planned(sample, request)
+            continue
+        enough = len(held) >= most or sum(len(batch.dicts) for batch in held) >= _MOST_SEARCHED
+        if enough or (batch := next(batches, None)) is None:
             break
+        held.append(batch)
     if isinstance(found, InputError):
         raise found
     return sample, found, held
+
+
+def _planned(sample: list[Record], request: Request) -> list[RecordPlan] | InputError:
+    try:
+        return plan_records(sample, request)
+    except InputError as error:
+        return error
+
+
+def _shows_annotation(sample: list[Record], plans: list[RecordPlan] | InputError) -> bool:
+    return isinstance(plans, list) and all(
+        any(map(_has_markup, sample) if plan.holds is Holds.MARKUP else map(is_filled, column(sample, plan.scored)))
+        for plan in plans
+    )
+
+
+def _has_markup(record: Record) -> bool:
+    return any(isinstance(value, str) and "</" in value for value in record.values())
 
 
 def rows_that_fill(records: list[Record], keys: set[Any]) -> list[int]:
