@@ -1,12 +1,15 @@
 """The keys by which records pair: a field of ids on each side, or the records' own text."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import groupby, product
+from itertools import chain, groupby, product
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from spaneval.align.cursor import Cursor
-from spaneval.model.arrays import Array, where
+from spaneval.model.arrays import Array, Ints, where
 from spaneval.model.block import GOLD, PRED, Pairing
 from spaneval.model.classes import without_point_zero
 from spaneval.model.errors import InputError, quoted
@@ -16,6 +19,7 @@ from spaneval.model.text import squeezed
 from spaneval.read.names import plain
 from spaneval.read.records import Records
 
+ABSENT = -1
 _ALIKE = 0.5  # the likeness of two versions of one text
 _HEAD = 500  # records of gold, at least, by which the keys are chosen
 _PROBES = 50  # records whose texts are compared
@@ -43,6 +47,16 @@ class Keys(NamedTuple):
         first, *others = (spelled(records.keys[pair[side]]) for pair in self.fields)
         return ["/".join(map(str, parts)) for parts in zip(first, *others, strict=True)] if others else first
 
+    def required(self, records: Records, side: int) -> list[str | None]:
+        """Each record's key. A record that has none is refused."""
+        found = self.of(records, side)
+        if None in found:
+            wanted = f"id under {quoted(self.fields[0][side])}" if self.fields else "text"
+            raise InputError(
+                f"this record has no {wanted}, by which the others pair; add it", records.place(found.index(None))
+            )
+        return found
+
     def matching_prefix(self, gold: Records, pred: Records) -> int:
         """How many records, from the first, have the same key on both sides."""
         size = min(len(gold), len(pred))
@@ -52,6 +66,35 @@ class Keys(NamedTuple):
             return size
         pairs = zip(self.of(gold[:size], GOLD), self.of(pred[:size], PRED), strict=True)
         return next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), size)
+
+
+class Waiting:
+    """The predicted records that wait for their turn, by key. Records with the same key pair in order."""
+
+    def __init__(self, keys: list[str | None]) -> None:
+        self.claimed = 0
+        self._next = _first_indices(keys)
+        self._later: dict[str | None, list[int]] = defaultdict(list)  # the last first
+        for at in reversed(range(len(keys))) if len(self._next) < len(keys) else ():
+            if self._next[keys[at]] != at:
+                self._later[keys[at]].append(at)
+
+    def claim(self, keys: list[str | None]) -> Ints:
+        """The index of a record for each key, or `ABSENT`."""
+        found = []
+        for key in keys:
+            found.append(self._next.pop(key, ABSENT))
+            if later := self._later.get(key):
+                self._next[key] = later.pop()
+        self.claimed += len(found) - found.count(ABSENT)
+        return np.array(found, np.intp)
+
+    def unclaimed(self) -> Ints:
+        return np.array(sorted(chain(self._next.values(), *self._later.values())), np.intp)
+
+
+def _first_indices(keys: list[str | None]) -> dict[str | None, int]:
+    return dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
 
 
 def _surely_equal(ours: Array, theirs: Array) -> bool:
@@ -88,7 +131,20 @@ def choose_keys(gold: Cursor, pred: Cursor, settings: Settings) -> Keys | None:
                 raise InputError("these records have no id for --id to pair them by", side.source.origin.name)
         if len(ids[GOLD]) == len(ids[PRED]) == 1:
             return Keys(((ids[GOLD][0], ids[PRED][0]),))
-    return _agreeing_ids(gold, pred, sorted(product(*ids), key=_rank)) if all(ids) else None
+    return _agreeing_ids(gold, pred, sorted(product(ids[GOLD], ids[PRED]), key=_rank)) if all(ids) else None
+
+
+def order_checks(gold: Cursor, pred: Cursor, both_have_text: bool) -> list[tuple[str, str]]:
+    """The fields that must be equal in records that pair in order. Ids and row numbers need not, if the texts are."""
+    checks = []
+    for ours, theirs in product(gold.source.keys, pred.source.keys):
+        if "other" in (ours.kind, theirs.kind):
+            must_agree = ours.is_like(theirs)
+        else:
+            must_agree = not both_have_text and (ours.is_like(theirs) or "row number" in (ours.kind, theirs.kind))
+        if must_agree:
+            checks.append((ours.name, theirs.name))
+    return checks
 
 
 def _text_keys(gold: Cursor, pred: Cursor) -> Keys:
@@ -103,13 +159,13 @@ def _text_keys(gold: Cursor, pred: Cursor) -> Keys:
     return max(choices, key=lambda keys: len(set(keys.of(head, GOLD)).intersection(keys.of(predicted, PRED))))
 
 
-def _rank(fields: tuple[str, ...]) -> int:
+def _rank(fields: tuple[str, str]) -> int:
     """`id` on both sides comes first, then any other name that both have, then `id` on one."""
     gold, pred = map(plain, fields)
     return (gold != pred) * 2 + ("id" not in (gold, pred))
 
 
-def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, ...]]) -> Keys | None:
+def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, str]]) -> Keys | None:
     """The id fields whose values are each other's, and under which the texts agree.
 
     If there are none, the records pair in order where their texts agree in order. Otherwise the likeliest fields
@@ -117,7 +173,7 @@ def _agreeing_ids(gold: Cursor, pred: Cursor, pairs: list[tuple[str, ...]]) -> K
     """
     head = gold.peek(_HEAD)
     opposite = pred.peek(len(head))
-    candidates = _identifying([(one, other) for one, other in pairs], head, opposite)
+    candidates = _identifying(pairs, head, opposite)
     if not candidates:
         return None
     likeliest = candidates[0]
@@ -172,10 +228,7 @@ def _start_alike(gold: Records, pred: Records) -> bool:
 
 def _partners(keys: Keys, gold: Records, pred: Records, both_have_text: bool) -> dict[int, int]:
     """For gold's first record with each key, the prediction's; nothing if the keys or the texts under them disagree."""
-    ours, theirs = (
-        dict(zip(reversed(keys.of(records, side)), reversed(range(len(records))), strict=True))
-        for side, records in enumerate((gold, pred))
-    )
+    ours, theirs = _first_indices(keys.of(gold, GOLD)), _first_indices(keys.of(pred, PRED))
     partners = {at: theirs[key] for key, at in ours.items() if key is not None and key in theirs}
     if 2 * len(partners) < min(len(ours), len(theirs)):
         return {}

@@ -13,6 +13,8 @@ from spaneval.model.errors import InputError, quoted
 from spaneval.model.spans import Spans
 from spaneval.model.text import Text
 from spaneval.read.notations.tags import check_one_each
+from spaneval.read.objects.numbering import flattened
+from spaneval.read.objects.sequences import sentence_offsets
 from spaneval.read.records import UNPLACED, Notation, Records, StatedSpans, faults_on
 
 # The spans of a record that only one side has, with no text, are laid on this, up to a length.
@@ -152,12 +154,11 @@ def _as_numbers(parts: list[_Part]) -> list[Block]:
     """With no text, a record is as wide as its spans reach on either side."""
     widths = np.ones(len(parts[0].records), np.intp)
     for _, records in parts:
-        stated = _stated(records)
-        if stated.surfaces is not None:
+        if _stated(records).surfaces is not None:
             _refuse_spans(
                 records, "is a string, and there is no text to find it in. Give either side the text", strings=True
             )
-        np.maximum.at(widths, np.arange(len(records)).repeat(stated.counts()), stated.spans.end)
+        np.maximum(widths, _reach(records), out=widths)
     bounds, blocks = offsets_of(widths + 1), []  # with room for ends that turn out to be inclusive
     for cursor, records in parts:
         assert cursor.source.placer is not None
@@ -189,8 +190,8 @@ def _texts(own: Records, other: Records) -> list[str]:
         other.texts or nothing,
         own.texts_or_tokens(),
         other.texts_or_tokens(),
-        _reach(own),
-        _reach(other),
+        _reach(own).tolist(),
+        _reach(other).tolist(),
         strict=True,
     )
     found = []
@@ -206,12 +207,12 @@ def _texts(own: Records, other: Records) -> list[str]:
     return found
 
 
-def _reach(records: Records) -> list[int]:
+def _reach(records: Records) -> Ints:
     """The furthest end of each record's offsets, or UNPLACED."""
     reach = np.full(len(records), UNPLACED)
     if records.stated is not None:
-        np.maximum.at(reach, np.repeat(np.arange(len(records)), records.stated.counts()), records.stated.spans.end)
-    return reach.tolist()  # type: ignore[no-any-return]
+        np.maximum.at(reach, np.arange(len(records)).repeat(records.stated.counts()), records.stated.spans.end)
+    return reach
 
 
 def _without_unchecked_strings(own: Records, other: Records) -> Records:
@@ -236,10 +237,7 @@ def stand_ins(own: Records, lone: Records) -> Records:
         text, bounds = lone.block.text, lone.block.bounds
     else:
         words = [(text or "").split() for text in lone.texts_or_tokens()]
-        text, bounds = (
-            Text.of([word for own_words in words for word in own_words]),
-            offsets_of(np.array(list(map(len, words)))),
-        )
+        text, bounds = Text.of(flattened(words)), sentence_offsets(words)
     size = int(bounds[-1])
     text = None if own.block.text is None else Text.of([_FILLER] * size) if text is None else text
     made.block = Block(own.origin, size, bounds[:-1], text, absent=np.ones(size, bool))

@@ -8,29 +8,27 @@ Pairs come in gold's order. A record with nothing opposite it is refused or, und
 """
 
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, product
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from spaneval.align.cursor import Cursor
-from spaneval.align.keys import Keys, choose_keys, is_same_record, spelled
+from spaneval.align.keys import ABSENT, Keys, Waiting, choose_keys, is_same_record, order_checks, spelled
+from spaneval.align.left_out import AS_THEY_ARE, Sieve, is_left_out
 from spaneval.align.record_blocks import BlockMaker, stand_ins
-from spaneval.model.arrays import Bools, Ints, objects, where
+from spaneval.model.arrays import objects, where
 from spaneval.model.block import GOLD, PRED, Block, Pairing, Source
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.folding import folded
-from spaneval.model.remarks import Remarks
 from spaneval.model.settings import Settings
 from spaneval.read.batches import unzip
 from spaneval.read.names import plain
 from spaneval.read.records import Notation, Records, RecordSource, Status
 
 _Pairs = Iterator[tuple[Records, Records]]
-_ABSENT = -1
-_AS_THEY_ARE = "To score them as they are, add --allow-missing"
+_Problem = Callable[[Records, int, Cursor, Cursor], str]  # for a lone record: takes its own side, then the other
 _PROBES = 8  # records of a batch whose texts show that the sides are still in step
 
 
@@ -42,20 +40,21 @@ class Paired(NamedTuple):
 
 def pair(gold: RecordSource, pred: RecordSource, settings: Settings, one_file: bool = False) -> Paired:
     cursors = Cursor(gold, GOLD), Cursor(pred, PRED)
-    maker, pairer = BlockMaker(cursors), _Pairer(*cursors, settings, one_file)
+    sieve = Sieve(settings.allow_missing)
+    maker, pairer = BlockMaker(cursors), _Pairer(*cursors, sieve, settings, one_file)
     streams = unzip((maker.of_pair(*both) for both in pairer.pairs()), 2)
     gold_source, pred_source = (
-        _source(cursor.source, chain(stream, map(maker.of_side(cursor), pairer.rest(cursor))), not one_file)
+        _source(cursor.source, chain(stream, map(maker.of_side(cursor), sieve.rest(cursor))), not one_file)
         for cursor, stream in zip(cursors, streams, strict=True)
     )
-    gold_source.remarks = pairer.remarks
+    gold_source.remarks = sieve.remarks
     return Paired(gold_source, pred_source, lambda: pairer.pairing)
 
 
 def unpaired(source: RecordSource, settings: Settings) -> Source:
     """One side on its own. Its blocks have their records' ids."""
     cursor = Cursor(source, GOLD)
-    make, pairer = BlockMaker([cursor]).of_side(cursor), _Pairer(cursor, cursor, settings, one_file=True)
+    make, sieve = BlockMaker([cursor]).of_side(cursor), Sieve(settings.allow_missing)
     names = [key.name for key in source.keys]
     names = [name for name in names if plain(name) == "id"][:1] or names
 
@@ -72,8 +71,8 @@ def unpaired(source: RecordSource, settings: Settings) -> Source:
             block.ids = ids
         return block
 
-    single = _source(source, map(with_ids, pairer.rest(cursor)), has_other_file=False)
-    single.remarks = pairer.remarks
+    single = _source(source, map(with_ids, sieve.rest(cursor)), has_other_file=False)
+    single.remarks = sieve.remarks
     return single
 
 
@@ -83,19 +82,17 @@ def _source(source: RecordSource, blocks: Iterator[Block], has_other_file: bool)
 
 
 class _Pairer:
-    def __init__(self, gold: Cursor, pred: Cursor, settings: Settings, one_file: bool) -> None:
-        self.remarks = Remarks()
-        self._gold, self._pred, self._settings = gold, pred, settings
+    def __init__(self, gold: Cursor, pred: Cursor, sieve: Sieve, settings: Settings, one_file: bool) -> None:
+        self._gold, self._pred, self._sieve, self._settings = gold, pred, sieve, settings
         self._keys = None if one_file else choose_keys(gold, pred, settings)
         self.pairing = Pairing("row") if one_file else self._keys.pairing if self._keys else Pairing("order")
         self._both_have_text = gold.has_own_text and pred.has_own_text
         self._order_checks = (
-            [] if self._keys or settings.id[GOLD] == "order" else _order_checks(gold, pred, self._both_have_text)
+            [] if self._keys or settings.id[GOLD] == "order" else order_checks(gold, pred, self._both_have_text)
         )
-        self._scored = 0  # of gold's records
 
     def pairs(self) -> _Pairs:
-        """The records that pair one for one. Any that remain are left to the aligner: see `rest`."""
+        """The records that pair one for one. Any that remain in the cursors are aligned as one running text."""
         if self._keys:
             return self._by_key(self._keys)
         cursors = self._gold, self._pred
@@ -114,17 +111,6 @@ class _Pairer:
         lacks_text = any(cursor.source.notation.kind == "spans" and not cursor.has_own_text for cursor in cursors)
         return self._in_order() if needs_pairs or lacks_text or whole_records or units == {"item"} else iter(())
 
-    def rest(self, cursor: Cursor) -> Iterator[Records]:
-        """One side's records that got no partner, to be aligned as one running text."""
-        for records in cursor.rest():
-            yield self._without_left_out([records], [cursor])[0]
-        if cursor.side == GOLD and "unannotated" in self.remarks and not self._scored:
-            raise InputError(
-                "this has no annotations that are complete: its tool marks every record as not annotated, or as a "
-                "yes-or-no answer on one span. Export the annotated records",
-                cursor.source.origin.name,
-            )
-
     # In order
 
     def _in_order(self) -> _Pairs:
@@ -135,13 +121,13 @@ class _Pairer:
                 lone = gold[len(pred) :]
                 self._note_missing(lone, self._gold, self._ends_before)
                 pred = Records.join([pred, stand_ins(pred, lone)])
-            yield self._drop_left_out(gold, pred)
+            yield self._sieve.pairs(gold, pred)
         yield from self._extra_predictions(iter(self._pred), self._ends_before)
 
     def _ends_before(self, records: Records, record: int, own: Cursor, other: Cursor) -> str:
         return (
             f"{other.source.origin.name} ends before this record. These records pair in order, so both sides need the "
-            f"same number. {own.source.header_doubt or _AS_THEY_ARE}"
+            f"same number. {own.source.header_doubt or AS_THEY_ARE}"
         )
 
     def _check_order(self, gold: Records, pred: Records) -> None:
@@ -171,8 +157,7 @@ class _Pairer:
                 size = min(len(gold), len(pred))
                 gold, pred = self._gold.take(size), self._pred.take(size)
                 self._check_order(gold, pred)
-                self._scored += size
-                yield gold, pred
+                yield self._sieve.pairs(gold, pred)
                 probes = np.arange(max(size - _PROBES, 0), size)
                 if not has_statuses and not any(
                     map(is_same_record, gold[probes].texts_or_tokens(), pred[probes].texts_or_tokens())
@@ -183,7 +168,7 @@ class _Pairer:
 
     def _around_left_out(self, gold: Records, pred: Records) -> tuple[Records, Records]:
         """The other side may hold the text of a record that is left out, or may have dropped it already."""
-        gold_out, pred_out = _left_out(gold).tolist(), _left_out(pred).tolist()
+        gold_out, pred_out = is_left_out(gold).tolist(), is_left_out(pred).tolist()
         gold_texts, pred_texts = gold.texts_or_tokens(), pred.texts_or_tokens()
         in_gold, in_pred, gold_only, pred_only = [], [], [], []
         ours = theirs = 0
@@ -200,9 +185,9 @@ class _Pairer:
                 pred_only.append(theirs)
                 theirs += 1
         gold, pred = self._gold.take(ours), self._pred.take(theirs)
-        self._without_left_out([gold[np.array(gold_only, np.intp)]], [self._gold])
-        self._without_left_out([pred[np.array(pred_only, np.intp)]], [self._pred])
-        return self._drop_left_out(gold[np.array(in_gold, np.intp)], pred[np.array(in_pred, np.intp)])
+        self._sieve.one_side(gold[np.array(gold_only, np.intp)], GOLD)
+        self._sieve.one_side(pred[np.array(pred_only, np.intp)], PRED)
+        return self._sieve.pairs(gold[np.array(in_gold, np.intp)], pred[np.array(in_pred, np.intp)])
 
     # By key
 
@@ -211,15 +196,15 @@ class _Pairer:
         last_pair: list[Records] = []
         while len(gold := self._gold.peek()) and (size := keys.matching_prefix(gold, self._pred.peek())):
             last_pair = [self._gold.take(size), self._pred.take(size)]
-            yield self._drop_left_out(*last_pair)
+            yield self._sieve.pairs(*last_pair)
         if not len(gold) and not len(self._pred.peek()):
             return
-        if last_pair and self._ids_only_count(last_pair):
+        if last_pair and self._ids_are_own_numbering(last_pair):
             self.pairing = Pairing("order")
         else:
             yield from self._looked_up(keys, matched=bool(last_pair))
 
-    def _ids_only_count(self, last_pair: list[Records]) -> bool:
+    def _ids_are_own_numbering(self, last_pair: list[Records]) -> bool:
         """Once ids fall out of step: whether each side only numbered its own records, so that the texts must decide."""
         if self._settings.id != ("auto", "auto") or not self._both_have_text:
             return False
@@ -231,7 +216,7 @@ class _Pairer:
 
     def _looked_up(self, keys: Keys, matched: bool) -> _Pairs:
         pool = self._pred.take(sys.maxsize)
-        waiting = _Waiting(_required(keys, pool, PRED))
+        waiting = Waiting(keys.required(pool, PRED))
 
         def no_partner(records: Records, record: int, own: Cursor, other: Cursor) -> str:
             key = keys.of(records[record : record + 1], own.side)[0]
@@ -239,22 +224,22 @@ class _Pairer:
                 f"the id {quoted(key)}" if keys.fields else "this text"
             )
             for later in self._gold:
-                waiting.claim(_required(keys, later, GOLD))
+                waiting.claim(keys.required(later, GOLD))
             if own.side == PRED or not keys.fields or not len(waiting.unclaimed()):
-                return f"{problem}. {_AS_THEY_ARE}"
+                return f"{problem}. {AS_THEY_ARE}"
             some_match = "; if each side lacks some records, --allow-missing" * (matched or waiting.claimed > 0)
             return f"{problem}, and has other ids. {self._other_pairings()}{some_match}"
 
         for gold in self._gold:
-            found = waiting.claim(_required(keys, gold, GOLD))
-            absent = found == _ABSENT
+            found = waiting.claim(keys.required(gold, GOLD))
+            absent = found == ABSENT
             pred = pool[found[~absent]]
             if absent.any():
                 lone = gold[where(absent)]
                 self._note_missing(lone, self._gold, no_partner)
                 gold_order = absent.argsort(kind="stable").argsort()
                 pred = Records.join([pred, stand_ins(pool, lone)])[gold_order]
-            yield self._drop_left_out(gold, pred)
+            yield self._sieve.pairs(gold, pred)
         left = pool[waiting.unclaimed()]
         sparse = self._gold.source.sparse or self._pred.source.sparse  # its one document may just be another
         if len(left) > sparse and not matched and not waiting.claimed:
@@ -265,97 +250,18 @@ class _Pairer:
         by_text = "; to pair them by their text, `--id text`" * (self._both_have_text and self.pairing.by != "text")
         return f"If the records are in the same order, add `--id order`{by_text}"
 
-    # Records with nothing opposite, and those that are left out
+    # Records with nothing opposite
 
-    def _extra_predictions(
-        self, batches: Iterator[Records], problem: Callable[[Records, int, Cursor, Cursor], str]
-    ) -> _Pairs:
+    def _extra_predictions(self, batches: Iterator[Records], problem: _Problem) -> _Pairs:
         for pred in batches:
             self._note_missing(pred, self._pred, problem)
-            yield self._drop_left_out(stand_ins(self._gold.peek(), pred), pred)
+            yield self._sieve.pairs(stand_ins(self._gold.peek(), pred), pred)
 
-    def _note_missing(self, lone: Records, own: Cursor, problem: Callable[[Records, int, Cursor, Cursor], str]) -> None:
+    def _note_missing(self, lone: Records, own: Cursor, problem: _Problem) -> None:
         other = self._pred if own is self._gold else self._gold
         missed = where(lone.statuses() == Status.SCORED)
         if other.source.sparse or not len(missed):
             return
         if not self._settings.allow_missing:
             raise InputError(problem(lone, int(missed[0]), own, other), lone.place(int(missed[0])))
-        self._remark(Status.MISSING, lone, missed)
-
-    def _drop_left_out(self, gold: Records, pred: Records) -> tuple[Records, Records]:
-        gold, pred = self._without_left_out([gold, pred], [self._gold, self._pred])
-        return gold, pred
-
-    def _without_left_out(self, sides: list[Records], cursors: Sequence[Cursor]) -> list[Records]:
-        """Of records that stand opposite each other, both go if either is left out."""
-        if any(records.status is not None for records in sides):
-            kept = np.ones(len(sides[0]), bool)
-            for records in sides:
-                for status in (Status.REJECTED, Status.UNANNOTATED):
-                    self._remark(status, records, where(kept & (records.statuses() == status)))
-                kept &= ~_left_out(records)
-            sides = [records[where(kept)] for records in sides]
-            unanswered = where(sides[-1].statuses() == Status.MISSING)
-            if len(unanswered) and not self._settings.allow_missing:
-                problem = f"this task has no predictions, or no annotation to stand for them. {_AS_THEY_ARE}"
-                raise InputError(problem, sides[-1].place(int(unanswered[0])))
-            self._remark(Status.MISSING, sides[-1], unanswered)
-        self._scored += len(sides[0]) * (cursors[0].side == GOLD)
-        return sides
-
-    def _remark(self, status: Status, records: Records, chosen: Ints) -> None:
-        places = map(records.place, chosen) if records.origin.is_file else ()
-        self.remarks.add(status.name.lower(), len(chosen), places)
-
-
-def _left_out(records: Records) -> Bools:
-    return np.isin(records.statuses(), (Status.REJECTED, Status.UNANNOTATED))
-
-
-def _order_checks(gold: Cursor, pred: Cursor, both_have_text: bool) -> list[tuple[str, str]]:
-    """The fields that must be equal in records that pair in order. Ids and row numbers need not, if the texts are."""
-    checks = []
-    for ours, theirs in product(gold.source.keys, pred.source.keys):
-        if "other" in (ours.kind, theirs.kind):
-            must_agree = ours.is_like(theirs)
-        else:
-            must_agree = not both_have_text and (ours.is_like(theirs) or "row number" in (ours.kind, theirs.kind))
-        if must_agree:
-            checks.append((ours.name, theirs.name))
-    return checks
-
-
-def _required(keys: Keys, records: Records, side: int) -> list[str | None]:
-    found = keys.of(records, side)
-    if None in found:
-        wanted = f"id under {quoted(keys.fields[0][side])}" if keys.fields else "text"
-        raise InputError(
-            f"this record has no {wanted}, by which the others pair; add it", records.place(found.index(None))
-        )
-    return found
-
-
-class _Waiting:
-    """The predicted records that wait for their turn, by key. Records with the same key pair in order."""
-
-    def __init__(self, keys: list[str | None]) -> None:
-        self.claimed = 0
-        self._next = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
-        self._later: dict[str | None, list[int]] = defaultdict(list)  # the last first
-        for at in reversed(range(len(keys))) if len(self._next) < len(keys) else ():
-            if self._next[keys[at]] != at:
-                self._later[keys[at]].append(at)
-
-    def claim(self, keys: list[str | None]) -> Ints:
-        """The index of a record for each key, or `_ABSENT`."""
-        found = []
-        for key in keys:
-            found.append(self._next.pop(key, _ABSENT))
-            if later := self._later.get(key):
-                self._next[key] = later.pop()
-        self.claimed += len(found) - found.count(_ABSENT)
-        return np.array(found, np.intp)
-
-    def unclaimed(self) -> Ints:
-        return np.array(sorted(chain(self._next.values(), *self._later.values())), np.intp)
+        self._sieve.remark(Status.MISSING, lone, missed)

@@ -95,7 +95,7 @@ class GroupedStretch:
     def block(self, side: int) -> Block:
         return (self.matched.gold, self.matched.pred)[side].block
 
-    def texts_or_tokens(self) -> tuple[Wording | None, Wording | None]:
+    def wordings(self) -> tuple[Wording | None, Wording | None]:
         """A side with no text pairs by position, and so has the other's."""
         gold, pred = self.block(GOLD), self.block(PRED)
         in_gold = None if gold.text is None else Wording.of(gold.text, gold.sentences)
@@ -114,7 +114,7 @@ def places_in(block: Block, positions: Ints) -> Ints:
 
 
 def listed(stretch: GroupedStretch, labels: list[str], unit: str) -> Iterator[Error]:
-    groups, wordings = stretch.groups, stretch.texts_or_tokens()
+    groups, wordings = stretch.groups, stretch.wordings()
     sides = [
         _by_error(_described(stretch, side, wordings[side], labels), groups.members[side]) for side in (GOLD, PRED)
     ]
@@ -127,7 +127,7 @@ def listed(stretch: GroupedStretch, labels: list[str], unit: str) -> Iterator[Er
 def phrases(stretch: GroupedStretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
     """Each error as its kind, gold's (text, label) pairs and the prediction's. Repeats of an error are equal."""
     sides = []
-    for side, wording in enumerate(stretch.texts_or_tokens()):
+    for side, wording in enumerate(stretch.wordings()):
         spans = stretch.spans(side)
         pairs = zip(texts_of(spans, stretch.block(side), wording), _labels(stretch, spans, labels), strict=True)
         sides.append(_by_error(list(pairs), stretch.groups.members[side]))

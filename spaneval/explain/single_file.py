@@ -13,10 +13,9 @@ from spaneval.model.arrays import Ints
 from spaneval.model.block import GOLD, PRED, Block
 from spaneval.model.errors import InputError
 from spaneval.model.labels import Labels
-from spaneval.model.remarks import OFFSETS
 from spaneval.model.settings import OPTIONS, Settings, flag
 from spaneval.model.spans import Spans
-from spaneval.read.records import RecordSource
+from spaneval.read.records import RecordSource, settle_offsets
 from spaneval.read.request import Request
 from spaneval.read.stream import InputFile
 from spaneval.score.extract import Extractor
@@ -42,7 +41,7 @@ def single_request(file: InputFile, settings: Settings) -> Request:
 class SingleFile:
     def __init__(self, records: RecordSource, settings: Settings) -> None:
         source = unpaired(records, settings)
-        self.source, self.settings, self._placer = source, settings, records.placer
+        self.source, self.settings, self._records = source, settings, records
         self.feed = Feed(source)
         self.task = choose_task(self.feed, self.feed, settings)
         if source.form.maybe_classes:
@@ -62,10 +61,7 @@ class SingleFile:
             self.source.remarks.add("duplicates", len(listed) - len(spans))
             self._count(block, spans)
             yield Stretch(block, spans)
-        if self._placer and (other := self._placer.suggestion()):
-            raise self._placer.refusal(other, (GOLD,))
-        if self._placer and (proven := self._placer.proven):
-            self.source.remarks.add(OFFSETS[GOLD], 1, [str(proven)])
+        settle_offsets([self._records], self.source.remarks)
 
     def written(self, label: int) -> str:
         """A label as tags spell it: bare prefixes, and words, have none."""

@@ -12,7 +12,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
 
 EMPTY: Ints = np.zeros(0, np.intp)
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses no bits
 _HALF = np.uint64(32)
 
 
@@ -107,10 +107,10 @@ def row_hashes(columns: Sequence[Array] | Array) -> Array:
 
     Each column holds 64-bit integers or floats. The hashes are the same in every run.
     """
-    hashes = np.full(len(columns[0]), _ODD)
+    hashes = np.full(len(columns[0]), HASH_FACTOR)
     for column in columns:
         hashes += column.view(np.uint64)
         for _ in range(2):  # multiplying stirs upwards only, and a float's telling bits are at the top
             hashes ^= hashes >> _HALF
-            hashes *= _ODD
+            hashes *= HASH_FACTOR
     return hashes

@@ -182,6 +182,14 @@ class Form(NamedTuple):
     presumed: bool = False  # taken for segmented text, since it is nothing else
     maybe_classes: bool = False  # segmented text whose lines could as well be rows of classes
 
+    @property
+    def no_spans(self) -> str:
+        """The problem with words where spans are wanted."""
+        return (
+            f"found no tags or spans: this reads as {self.description or 'words'}. If a column holds the tags, name it "
+            "with --column; to compare the words alone, add --task words"
+        )
+
 
 NO_FORM = Form()  # of tags, words and classes from memory
 

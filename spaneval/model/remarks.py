@@ -11,7 +11,7 @@ EXAMPLES = 3
 # Remarks that make no note of their own.
 CHANGED_HITS = "changed-hits"  # true positives whose text differs
 SEARCHED = "searched"  # spans that were given as strings, and placed by search
-OFFSETS = ("gold-offsets", "pred-offsets")  # by side: the unit and ends that stated strings proved, as two examples
+OFFSETS = ("gold-offsets", "pred-offsets")  # by side; the example is the convention that stated strings proved
 
 
 class Remark(NamedTuple):

@@ -54,6 +54,10 @@ class Spans:
         optional = self.score, self.line, self.holes, self.own_text, self.string
         return Spans(self.start, self.end, self.label, *optional, self.first, self.stop, flat)
 
+    def own_texts(self) -> Array:
+        """A copy of `own_text` to write in."""
+        return np.full(len(self), None) if self.own_text is None else self.own_text.copy()
+
     def shifted(self, by: Ints | int) -> Spans:
         return replace(self, start=self.start + by, end=self.end + by)
 

@@ -106,7 +106,7 @@ SPAN_FRAGMENTS = ("fragments", "offsets")
 SPAN_LABELS = ("label", "entitygroup", "entitytype", "type", "labels", "tag", "category", "class", "entity")
 SPAN_SCORES = ("score", "confidence", "confidencescore", "probability", "prob")
 SPAN_TEXTS = ("text", "mention", "surface", "spantext", "entitytext")
-# Beside offsets, these may be word pieces or normal forms. They are the span's text only where it has no offsets.
+# Beside offsets these may be word pieces or normal forms, so there they serve only to show that ends are inclusive.
 SPAN_STRINGS = (*SPAN_TEXTS, "word", "entity", "entityname", "name", "phrase", "span", "string", "value")
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_A-Za-z]+")

@@ -14,6 +14,7 @@ import numpy as np
 from spaneval.model.arrays import Array, Ints, joined_columns, offsets_of, ranges
 from spaneval.model.block import Analysis, Block, Form, Kind, Origin
 from spaneval.model.errors import Fault, InputError
+from spaneval.model.remarks import OFFSETS, Remarks
 from spaneval.model.spans import Spans
 
 if TYPE_CHECKING:
@@ -214,3 +215,13 @@ def shared_keys(own: Sequence[Key], other: Sequence[Key]) -> tuple[Key, ...]:
     """Those of one side's keys that can be set against a key of the other side's."""
     numbered = any(key.kind != "other" for key in other)
     return tuple(key for key in own if (numbered and key.kind != "other") or any(map(key.is_like, other)))
+
+
+def settle_offsets(sides: Sequence[RecordSource], remarks: Remarks) -> None:
+    """Once all is read: report a convention that strings proved, and refuse one that the words only suggest."""
+    placers = {side: source.placer for side, source in enumerate(sides) if source.placer}
+    for side, placer in placers.items():
+        if other := placer.suggestion():
+            raise placer.refusal(other, tuple(one for one, own in placers.items() if own.suggestion() == other))
+        if proven := placer.proven:
+            remarks.add(OFFSETS[side], 1, [str(proven)])

@@ -137,9 +137,8 @@ def _past_pieces(stop: Ints, pieces: Ints) -> Ints:
 def _placed(spans: Spans, placement: Placement) -> Spans:
     block, offsets = placement.block, placement.offsets
     if block.spans is None and len(spans) == block.size and offsets is not None and placement.warp is None:
-        placed = replace(
-            spans, start=offsets[:-1], end=offsets[1:]
-        )  # each token is a span: no copies, as words are many
+        # Each token is a span. Words are many, so their offsets are not copied.
+        placed = replace(spans, start=offsets[:-1], end=offsets[1:])
     else:
         placed = spans.moved(placement.starts, placement.ends)
         placed.end = placed.end if placement.warp is None else np.maximum(placed.start, placed.end)

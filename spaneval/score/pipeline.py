@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from spaneval.align import align
 from spaneval.align.feed import Feed
-from spaneval.model.block import GOLD, PRED, Pairing, Source
+from spaneval.model.block import GOLD, Pairing, Source
 from spaneval.model.errors import InputError
 from spaneval.model.options import Path
-from spaneval.model.remarks import OFFSETS
 from spaneval.model.settings import Settings
 from spaneval.score.scorer import Scorer
 from spaneval.score.spans import SpanScorer
@@ -41,6 +40,7 @@ def run_records(
 ) -> Tally:
     """`every_match` adds the overall counts under each --match. `tick` is called after each stretch."""
     from spaneval.align.records import pair
+    from spaneval.read.records import settle_offsets
     from spaneval.read.unread import check_perfect_score
 
     def after_stretch(scorer: Scorer) -> None:
@@ -54,7 +54,7 @@ def run_records(
 
     paired = pair(gold, pred, settings, one_file)
     scorer = _scored(paired.gold, paired.pred, settings, keep, every_match, after_stretch)
-    _settle_offsets((gold, pred), scorer)
+    settle_offsets((gold, pred), scorer.remarks)
     if pred.unread and scorer.perfect:
         check_perfect_score(None if one_file else gold.unread, pred.unread)
     return scorer.tally(paired.pairing())
@@ -130,13 +130,3 @@ def _scorer(gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool, e
 
         return ClassScorer(gold, pred, task, settings, keep)
     return SpanScorer(gold, pred, task, settings, keep, every_match)
-
-
-def _settle_offsets(sides: tuple["RecordSource", "RecordSource"], scorer: Scorer) -> None:
-    """Report a convention that strings proved, and refuse one that the words only suggest."""
-    placers = {side: placer for side in (GOLD, PRED) if (placer := sides[side].placer)}
-    for side, placer in placers.items():
-        if other := placer.suggestion():
-            raise placer.refusal(other, tuple(one for one, own in placers.items() if own.suggestion() == other))
-        if proven := placer.proven:
-            scorer.remarks.add(OFFSETS[side], 1, [str(proven)])

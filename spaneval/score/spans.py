@@ -84,7 +84,7 @@ def _with_differing_texts(pair: Pair, pred: Spans) -> Spans:
     """A prediction whose text is not gold's gets that text as its own, so that it is the twin of no gold span."""
     text = pair.pred.block.text
     assert text is not None
-    own_text = np.full(len(pred), None) if pred.own_text is None else pred.own_text.copy()
+    own_text = pred.own_texts()
     for span in where(pair.changed.overlap(pred.start, pred.end) & (pred.start < pred.end)).tolist():
         own_text[span] = text.excerpt(int(pred.first[span]), int(pred.stop[span])) or " "
     return replace(pred, own_text=own_text, flat=False)

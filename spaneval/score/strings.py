@@ -70,7 +70,7 @@ def _moved(pair: Pair, pred: Spans, moves: dict[int, _Place | None], records: li
     block = pair.pred.block
     edges = pair.pred.starts(np.arange(block.size + 1))
     start, end, first, stop = (column.copy() for column in (pred.start, pred.end, pred.first, pred.stop))
-    own_text = np.full(len(pred), None) if pred.own_text is None else pred.own_text.copy()
+    own_text = pred.own_texts()
     for span, place in moves.items():
         own_text[span] = None if place else pred.string[span]
         if place:

@@ -5,7 +5,6 @@ from spaneval.model.block import GOLD, Source
 from spaneval.model.errors import InputError
 from spaneval.model.schemes import OUTSIDE, task_of_tags
 from spaneval.model.settings import OPTIONS, Settings, flag
-from spaneval.read.notations.words import no_spans
 from spaneval.score.extract import first_tags
 
 _WORD_TAGS = frozenset("MESmes")
@@ -44,10 +43,10 @@ def _task_of(gold: Feed, settings: Settings) -> str:
 
 def _check_sources(gold: Source, pred: Source, task: str, settings: Settings) -> None:
     if settings.task == "auto" and gold.kind == "words" and pred.kind == "tags" and OUTSIDE in pred.names:
-        raise InputError(no_spans(gold.form), gold.origin.name)
+        raise InputError(gold.form.no_spans, gold.origin.name)
     for source in (gold, pred):
         if task == "spans" and source.kind == "words":
-            raise InputError(no_spans(source.form), source.origin.name)
+            raise InputError(source.form.no_spans, source.origin.name)
         if task == "labels" and source.kind != "tags" and not source.form.tagged:
             raise InputError(
                 f"--task labels needs one label an item, but this reads as {source.form.description or source.kind}",

@@ -51,13 +51,10 @@ class WordScorer(Scorer):
         gold_ends, pred_ends = self._sentence_ends(pair.gold), self._sentence_ends(pair.pred)
         no_boundaries = pair.measured(gold_ends) if self._settings.needs_lengths else gold_ends
         self._count_other("boundaries", _boundaries(gold, pred, no_boundaries))
-        absent = sum(_absent_sentences(side.block) for side in (gold, pred))
+        gold_absent, pred_absent = _absent_sentences(gold.block), _absent_sentences(pred.block)
         sentences = self._sentences(gold_ends, pred_ends)
-        if absent:  # a stand-in has the sentence of the record opposite
-            gold_absent = _absent_sentences(gold.block)
-            sentences = Counts(
-                sentences.gold - gold_absent, sentences.pred - absent + gold_absent, sentences.tp - absent
-            )
+        if absent := gold_absent + pred_absent:  # a stand-in has the sentence of the record opposite
+            sentences = Counts(sentences.gold - gold_absent, sentences.pred - pred_absent, sentences.tp - absent)
         self._count_other("sentences", sentences)
         if any(source.analyses is not None for source in self._sources):
             worths = gold.credit.total_worth(), pred.credit.total_worth()
@@ -114,8 +111,9 @@ class WordScorer(Scorer):
 
 
 def _absent_sentences(block: Block) -> int:
-    starts = block.sentences[block.sentences < block.size]
-    return 0 if block.absent is None else int(np.count_nonzero(block.absent[starts]))
+    if block.absent is None:
+        return 0
+    return int(np.count_nonzero(block.absent[block.sentences[block.sentences < block.size]]))
 
 
 def _check_spans_are_words(gold: Side) -> None:

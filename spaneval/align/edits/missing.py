@@ -6,6 +6,24 @@ from spaneval.align.compared import Wording
 from spaneval.model.arrays import Array, Ints, offsets_of, where
 
 
+class Projection:
+    """One side's text laid over the other's. `own` and `other` are the extents of the differences on each."""
+
+    def __init__(self, own: Ints, other: Ints, ours: Wording, theirs: Wording) -> None:
+        self._own, self._sentences = own, ours.sentences
+        self._edges = np.r_[0, own.ravel(), len(ours.text)]
+        self._opposite_edges = np.r_[0, other.ravel(), len(theirs.text)]
+
+    def opposite(self, offsets: Ints) -> Array:
+        """Where these offsets fall in the other text; within a difference, in proportion."""
+        return np.interp(offsets, self._edges, self._opposite_edges)
+
+    def unmatched(self) -> Array:
+        """How many characters of each sentence lie in differences."""
+        before_edges = offsets_of(self._own[:, 1] - self._own[:, 0]).repeat(2)
+        return np.diff(np.interp(self._sentences, self._edges, before_edges))
+
+
 def slide_to_sentences(own: Ints, other: Ints, text: str, sentences: Ints) -> None:
     """Move gaps onto whole sentences where the text allows it. `own` and `other` are extents, changed in place.
 
@@ -38,14 +56,13 @@ def lone_sentences(own: Ints, other: Ints, ours: Wording, theirs: Wording) -> tu
     row = own[:, 1].searchsorted(starts, "right").clip(max=len(own) - 1)
     in_gap = (own[row, 0] <= starts) & (ends <= own[row, 1]) & (other[row, 0] == other[row, 1])
 
-    edges, opposite_edges = np.r_[0, own.ravel(), len(ours.text)], np.r_[0, other.ravel(), len(theirs.text)]
-    unmatched = np.diff(np.interp(ours.sentences, edges, offsets_of(own[:, 1] - own[:, 0]).repeat(2)))
-    opposite = np.interp(ours.sentences, edges, opposite_edges)
+    projection = Projection(own, other, ours, theirs)
+    unmatched, opposite = projection.unmatched(), projection.opposite(ours.sentences)
     fewer_words = np.diff(theirs.bounds.searchsorted(opposite)) < np.diff(ours.bounds.searchsorted(ours.sentences))
     # Within one difference there is no telling what stands opposite what, so all of it may.
     reach = np.array([np.minimum(starts, own[row, 0]), np.maximum(ends, own[own[:, 0].searchsorted(ends) - 1, 1])])
     middles = (theirs.sentences[:-1] + theirs.sentences[1:]) / 2
-    facing = np.interp(reach, edges, opposite_edges)
+    facing = projection.opposite(reach)
     no_sentence = _within(middles, facing) == 0
     too_few_words = _within(theirs.bounds, facing) < _within((starts + ends) / 2, reach)  # not one for each sentence
     lone = where(in_gap | ((4 * unmatched >= 3 * (ends - starts)) & fewer_words & (no_sentence | too_few_words)))

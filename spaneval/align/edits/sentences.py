@@ -10,8 +10,9 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from spaneval.align.compared import Compared, Wording
+from spaneval.align.edits.missing import Projection
 from spaneval.align.edits.stretch import Extents
-from spaneval.model.arrays import Ints, offsets_of, where
+from spaneval.model.arrays import Ints, where
 from spaneval.model.folding import folded
 
 _FEWEST_TOKENS = 4
@@ -33,10 +34,9 @@ class Facing(NamedTuple):
 def differing_sentences(own: Ints, other: Ints, ours: Wording, theirs: Wording) -> Facing:
     """`own` and `other` are the extents of the differences, on this side and on the other."""
     starts, ends = ours.sentences[:-1], ours.sentences[1:]
-    edges, opposite_edges = np.r_[0, own.ravel(), len(ours.text)], np.r_[0, other.ravel(), len(theirs.text)]
-    unmatched = np.diff(np.interp(ours.sentences, edges, offsets_of(own[:, 1] - own[:, 0]).repeat(2)))
+    projection = Projection(own, other, ours, theirs)
+    unmatched, opposite = projection.unmatched(), projection.opposite(ours.sentences)
     touched = where(own[:, 0].searchsorted(ends, "right") > own[:, 1].searchsorted(starts))
-    opposite = np.interp(ours.sentences, edges, opposite_edges)
     # An edge goes to the other side's nearest word boundary, or to its sentence's if that is as near as two words.
     bounds = _nearest(theirs.bounds, opposite)
     if len(theirs.sentences):
@@ -56,7 +56,7 @@ def _nearest(places: Ints, points: Ints) -> Ints:
 def unrelated_sentences(
     facing: Facing, sides: tuple[Compared, Compared], wordings: tuple[Wording, Wording]
 ) -> list[Extents]:
-    """Gold's sentences that share under a third of their tokens, and half of their characters, with those opposite."""
+    """Gold's sentences that share under a third of their tokens and under half of their characters with the other's."""
     doubtful = where(3 * facing.unmatched >= facing.ends - facing.starts)
     rows = zip(*(column[doubtful].tolist() for column in facing[:4]), strict=True)
     return [

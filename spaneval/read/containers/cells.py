@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from spaneval.model import limits
-from spaneval.model.arrays import EMPTY, Array, Bools, Floats, Ints, objects, row_hashes, where
+from spaneval.model.arrays import EMPTY, HASH_FACTOR, Array, Bools, Floats, Ints, objects, row_hashes, where
 from spaneval.model.block import Origin
+from spaneval.model.classes import class_name
 from spaneval.model.errors import InputError
 from spaneval.model.text import PADDING, Text, eight_bytes
 
@@ -17,7 +18,6 @@ FOLD = 13  # stands for a line break within a table's cell; no chunk has a CR of
 _SLOT_BITS = 16
 _FIRST_CELLS = 2000
 _LONGEST_KEY = 64  # bytes; longer ones are held as objects, so that one long cell does not widen all
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Cells(NamedTuple):
@@ -106,9 +106,10 @@ class Names:
     against that name's own words, so a collision costs time and never gives a wrong name.
     """
 
-    def __init__(self, origin: Origin, spelling: Callable[[str], str] = str.strip) -> None:
+    def __init__(self, origin: Origin, task: str = "spans") -> None:
         self.names: list[str] = []
-        self._origin, self._spelling = origin, spelling
+        self._origin = origin
+        self._spelling: Callable[[str], str] = (lambda cell: class_name(cell) or "") if task == "labels" else str.strip
         self._numbers: dict[bytes, int] = {}
         self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
         self._words = np.full((1, 1), np.iinfo(np.uint64).max)  # a column for each name
@@ -137,10 +138,10 @@ class Names:
         words = _words(data, starts, lengths, longest // 8 + 1)
         if len(words) > len(self._words):
             self._words = np.pad(self._words, ((0, len(words) - len(self._words)), (0, 0)))
-        mixed = words[-1] * _MIX
+        mixed = words[-1] * HASH_FACTOR
         for word in words[-2::-1]:  # from the last, so that empty words change nothing
             mixed += word
-            mixed *= _MIX
+            mixed *= HASH_FACTOR
         slots = (mixed >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         numbers = self._slots.take(slots)
         wrong = np.zeros(len(starts), bool)

@@ -9,7 +9,6 @@ import numpy as np
 from spaneval.model import limits
 from spaneval.model.arrays import EMPTY, Array, Ints, where
 from spaneval.model.block import GOLD, PRED, Block, Form, Origin
-from spaneval.model.classes import class_name
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.schemes import task_of_tags
 from spaneval.model.text import Text
@@ -199,8 +198,7 @@ class _Reader:
     ) -> None:
         self._lines, self._layout, self._roles, self._request = plan.lines, plan.layout, plan.roles, plan.request
         self._items, self._keys, self._watched, self._unread = items, keys, watched, unread
-        spelling = (lambda cell: class_name(cell) or "") if self._request.settings.task == "labels" else str.strip
-        self.names = [Names(self._lines.origin, spelling) for _ in self._roles.tags]
+        self.names = [Names(self._lines.origin, self._request.settings.task) for _ in self._roles.tags]
         self._columns = list({*self._roles.columns(), *(field.key for field in keys.values() if field.is_column)})
         self._kinds = LineKinds(self._lines.origin, self._request, self._layout, self._roles)
         self._sentences, self._documents = Starts(at_first_row=True), Starts(at_first_row=False)

@@ -67,7 +67,7 @@ class DictReader:
         self._gliner = (plan.tokens, plan.scored) == ("tokenized_text", "ner")  # whose ends are inclusive
         inclusive = plan.holds is Holds.SPANS and (ends == "inclusive" or (self._gliner and ends == "auto"))
         self._spans = SpanReader(origin, inclusive, bool(plan.by_token), request.scores)
-        self._tags, self._classes = Names(origin, self._tag_name), Numbering(class_name)
+        self._tags, self._classes = Names(origin, request.settings.task), Numbering(class_name)
         self._carried: dict[str, Any] = {}
         self._unread: UnreadFields | None = None
         self._copied: list[Any] = []  # gold's scored key, if the prediction may keep it under another name
@@ -258,9 +258,6 @@ class DictReader:
     def _block(self, lines: Ints, text: Text | None, bounds: Ints) -> Block:
         position_lines = np.repeat(lines, bounds[1:] - bounds[:-1]) if self._origin.is_file else None
         return Block(self._origin, int(bounds[-1]), bounds[:-1], text, lines=position_lines)
-
-    def _tag_name(self, cell: str) -> str:
-        return (class_name(cell) or "") if self._request.settings.task == "labels" else cell.strip()
 
     def _texts(self, dicts: list[Record]) -> list[Any] | None:
         key = self._plan.text

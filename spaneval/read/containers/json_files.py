@@ -133,8 +133,10 @@ def _records(shape: Shape, file: InputFile, request: Request) -> tuple[Iterator[
 def _lists_spans(first: Values, in_array: bool, request: Request) -> bool:
     """On lines of their own, a text and a label are an item and its class, unless a document has several."""
     value = first.values[0]
-    if is_record(value) or in_array:
-        return not is_record(value)
+    if is_record(value):
+        return False
+    if in_array:
+        return True
     if not isinstance(value, dict) or is_span(value, strings=False):
         return isinstance(value, dict)
     documents = by_document(first.values, first.lines, request)

@@ -21,7 +21,7 @@ _DEEPEST = 6  # levels of a value in which annotation is looked for
 
 
 def unread_keys(keys: Set[Any], plan: RecordPlan, side: int) -> list[Any]:
-    """Those that are not read, and whose names do not rule out that they hold a prediction or gold's like of one."""
+    """Those that are not read, and whose names do not rule out annotation: on the predicted side, a prediction."""
     ruled_out = (*_NOT_ANNOTATION, Role.GOLD) if side == PRED else _NOT_ANNOTATION
     others = keys - {plan.scored, plan.text, plan.tokens, plan.scores}
     return [key for key in others if meaning_of(key).role not in ruled_out and not meaning_of(key).is_id]

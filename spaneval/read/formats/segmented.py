@@ -13,7 +13,7 @@ import numpy as np
 
 from spaneval.model.block import Block, Form
 from spaneval.model.errors import InputError, quoted
-from spaneval.model.text import as_string
+from spaneval.model.text import as_string, squeezed
 from spaneval.read.containers import columns
 from spaneval.read.containers.breaks import Starts
 from spaneval.read.containers.layout import usual_width
@@ -23,7 +23,6 @@ from spaneval.read.notations.words import (
     WHITESPACE,
     choose_separator,
     is_part_of_speech,
-    no_spans,
     split_words,
     words_block,
 )
@@ -51,11 +50,9 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
     if not named:
         from spaneval.read.formats.inline import inline_candidate
 
-        yield inline_candidate(file, request, if_no_tags=request.refusal(no_spans(_form(lines, separator))))
+        yield inline_candidate(file, request, if_no_tags=request.refusal(_form(lines, separator).no_spans))
     if request.option("separator") == "auto":  # any other mark is a separator if the other side's text lacks it
-        marks = Counter(
-            character for character in "".join("".join(lines)[:_COUNTED].split()) if not character.isalnum()
-        )
+        marks = Counter(character for character in squeezed("".join(lines)[:_COUNTED]) if not character.isalnum())
         yield from (_candidate(file, request, lines, mark, presumed) for mark, _ in marks.most_common(1))
 
 

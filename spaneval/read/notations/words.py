@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from spaneval.model.arrays import Ints, changes, distinct, where
-from spaneval.model.block import Block, Form, Origin
+from spaneval.model.block import Block, Origin
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.text import Text, code_points, is_space
 
@@ -42,14 +42,6 @@ def _separates(mark: str, lines: list[str]) -> bool:
     spaces = re.findall(rf"(?<=[^\s{mark}])[^\S\n]+(?=[^\s{mark}])", text)
     lacking = sum(mark not in line for line in text.split("\n"))
     return text.count(mark) >= 2 * len(spaces) + lacking
-
-
-def no_spans(form: Form) -> str:
-    """The problem with words where spans are wanted."""
-    return (
-        f"found no tags or spans: this reads as {form.description or 'words'}. If a column holds the tags, name it "
-        "with --column; to compare the words alone, add --task words"
-    )
 
 
 def words_block(origin: Origin, text: Text, line_starts: Ints) -> Block:

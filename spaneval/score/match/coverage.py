@@ -13,6 +13,7 @@ import numpy as np
 
 from spaneval.model.arrays import Ints, changes, filled_entries, where
 from spaneval.model.spans import Spans
+from spaneval.model.text import squeezed
 from spaneval.score.match.lanes import in_lanes
 from spaneval.score.matched import Credit
 
@@ -77,5 +78,5 @@ def _credit(spans: Spans, span_of: Ints, owner: Ints, lengths: Ints, shared: Int
     earned, worth = (np.bincount(span, weights, len(spans) + 1)[:-1] for weights in (shared, lengths))
     for missing, own_text in filled_entries(spans.own_text):
         if spans.start[missing] == spans.end[missing]:  # a string that is not in the text, but was predicted
-            worth[missing] = len("".join(own_text.split()))
+            worth[missing] = len(squeezed(own_text))
     return Credit(earned, worth)
