@@ -13,7 +13,6 @@ from spaneval.model.errors import InputError, quoted
 from spaneval.model.spans import Spans
 from spaneval.model.text import Text
 from spaneval.read.notations.tags import check_one_each
-from spaneval.read.objects.numbering import flattened
 from spaneval.read.objects.sequences import sentence_offsets
 from spaneval.read.records import UNPLACED, Notation, Records, StatedSpans, faults_on
 
@@ -237,7 +236,7 @@ def stand_ins(own: Records, lone: Records) -> Records:
         text, bounds = lone.block.text, lone.block.bounds
     else:
         words = [(text or "").split() for text in lone.texts_or_tokens()]
-        text, bounds = Text.of(flattened(words)), sentence_offsets(words)
+        text, bounds = Text.of([word for own_words in words for word in own_words]), sentence_offsets(words)
     size = int(bounds[-1])
     text = None if own.block.text is None else Text.of([_FILLER] * size) if text is None else text
     made.block = Block(own.origin, size, bounds[:-1], text, absent=np.ones(size, bool))
