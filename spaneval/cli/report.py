@@ -4,28 +4,27 @@ from typing import Annotated
 
 import typer
 
-from spaneval.cli.options import NO_SLICES, OUTPUT, Gold, Json, TableForm, top_option, with_settings
+from spaneval.cli.options import OUTPUT, Gold, Json, TableForm, top_option, with_settings
 from spaneval.cli.output import chosen_form, progress_bar, write_result
 from spaneval.cli.resampling import Resamples, Seed, resampling
 from spaneval.cli.saving import STANDARD_OUTPUT, saving
 from spaneval.explain.comparison import Comparison
-from spaneval.explain.curve import Curve, has_scores
-from spaneval.explain.errors import Errors, check_request
+from spaneval.explain.errors import check_request
 from spaneval.explain.result import Result
 from spaneval.model.errors import InputError
 from spaneval.model.settings import Settings
 from spaneval.render.comparison import comparison_report, comparison_table
-from spaneval.render.report import LISTED, Scored, report_page
+from spaneval.render.report import LISTED, report_page
 from spaneval.scoring.pipeline import run_files
 
 EXAMPLES = """Examples:
 
 spaneval report gold.conll pred.conll -o report.html
 
-spaneval report gold.conll baseline.conll new.jsonl -o report.html"""
+spaneval report gold.conll baseline.conll new.jsonl --by length -o report.html"""
 
 
-@with_settings(refused=NO_SLICES)
+@with_settings()
 def command(
     gold: Gold,
     preds: Annotated[
@@ -56,8 +55,7 @@ def command(
     form, draws = chosen_form(as_json, table), resampling(resamples, seed)
     if form and output in STANDARD_OUTPUT:
         raise InputError("the page and the figures cannot both go to standard output; give -o a file's name")
-    with_errors = settings.match != "coverage"
-    if with_errors:
+    if settings.match != "coverage":
         check_request(settings, top=top)
     elif top is not None:
         raise InputError("--top limits the errors listed, and --match coverage has none to list; drop one of them")
@@ -66,10 +64,6 @@ def command(
         with progress_bar() as progress:
             results = list(map(Result, run_files(gold, files, settings, progress=progress, every_match=True)))
         compared = Comparison.of(results, *draws)
-        systems = [
-            Scored(Errors(one) if with_errors else None, Curve.of(one) if has_scores(one.tally) else None)
-            for one in results
-        ]
-        page.writelines(piece.encode(errors="backslashreplace") for piece in report_page(systems, compared, top))
+        page.writelines(piece.encode(errors="backslashreplace") for piece in report_page(results, compared, top))
     if form:
         write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import cached_property
-from itertools import chain, count, repeat
+from itertools import accumulate, chain, count, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -151,6 +151,14 @@ class Diff(Printable):
             span = (error.gold, error.pred)[key.side][shortfall.member]
             yield Change(_KINDS[key.side, system], span, error, plain(shortfall.credit))
 
+    def error_numbers(self) -> dict[str, list[int]]:
+        """For each kind of change, where the errors that hold one stand in their own system's `errors()`."""
+        before = [list(accumulate(map(len, errors.chosen), initial=0)) for errors in self._errors]
+        numbers: dict[str, set[int]] = {kind: set() for kind in CHANGES}
+        for key, system, shortfall in self._found:
+            numbers[_KINDS[key.side, system]].add(before[system][shortfall.stretch] + shortfall.error)
+        return {kind: sorted(own) for kind, own in numbers.items()}
+
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, as `--json` prints it."""
         beta = self.old.tally.settings.beta
@@ -183,13 +191,13 @@ class Diff(Printable):
 
     def _described(self, system: int, number: int, chosen: list[int]) -> Iterator[Error]:
         errors = self._errors[system]
-        stretch = errors.stretches[number]
+        stretch = errors.chosen[number]
         stretch = replace(stretch, groups=stretch.groups.only(np.array(chosen)))
         return listed(stretch, errors.labels, sentence_name(errors.result.tally), errors.ids)
 
     @cached_property
     def _found(self) -> list[_Found]:
-        by_text = all(one.block(GOLD).text is not None for errors in self._errors for one in errors.stretches)
+        by_text = all(one.block(GOLD).text is not None for errors in self._errors for one in errors.chosen)
         shortfalls = [_shortfalls(errors, by_text) for errors in self._errors]
         tally, found = self.old.tally, []
         labels = set(map(tally.key, self.only_labels))
@@ -207,7 +215,7 @@ class Diff(Printable):
 def _shortfalls(errors: Errors, by_text: bool) -> dict[_Key, _Shortfall]:
     tally, found = errors.result.tally, dict[_Key, _Shortfall]()
     counts_label, lead = tally.counts_label, 0
-    for number, stretch in enumerate(errors.stretches):
+    for number, stretch in enumerate(errors.chosen):
         block = stretch.block(GOLD)
         places = block.text.characters().offsets if block.text is not None and by_text else np.arange(block.size + 1)
         begun = np.append(-lead, places.take(block.sentences))

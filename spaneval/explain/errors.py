@@ -95,7 +95,7 @@ class Errors(Printable):
     def kinds(self) -> Mapping[str, int]:
         """How many errors there are of each kind. `text` is there only where it occurs."""
         counts = np.zeros(len(KINDS), int)
-        for stretch in self._with_errors:
+        for stretch in self.chosen:
             counts += np.bincount(stretch.groups.kind, minlength=len(KINDS))
         return MappingProxyType({kind: int(counts[at]) for at, kind in enumerate(KINDS) if at != TEXT or counts[at]})
 
@@ -138,7 +138,7 @@ class Errors(Printable):
     @cached_property
     def gains(self) -> Mapping[str, float]:
         """For each kind, the rise in F1 if its errors' predictions were gold's spans. The largest comes first."""
-        return MappingProxyType(gains_by_kind(self._with_errors, self.result))
+        return MappingProxyType(gains_by_kind(filter(len, self.chosen), self.result))
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -152,16 +152,16 @@ class Errors(Printable):
     def most_frequent(self, top: int | None) -> list[Repeated]:
         """Ties come in the order of the text."""
         counts: Counter[tuple[str, Phrases, Phrases]] = Counter()
-        for stretch in self._with_errors:
+        for stretch in filter(len, self.chosen):
             counts.update(phrases(stretch, self.labels))
         return [Repeated(*error, times) for error, times in counts.most_common(top) if times > 1]
 
     def first(self, top: int | None) -> Iterator[Error]:
         wanted = self.total if top is None else top
-        for stretch in self._with_errors:
+        for stretch in filter(len, self.chosen):
             if wanted <= 0:
                 return
-            size = len(stretch.groups.kind)
+            size = len(stretch)
             shown = replace(stretch, groups=stretch.groups.only(np.arange(wanted))) if wanted < size else stretch
             yield from listed(shown, self.labels, sentence_name(self.result.tally), self.ids)
             wanted -= size
@@ -243,11 +243,10 @@ class Errors(Printable):
         return list(self._grouped())
 
     @cached_property
-    def _with_errors(self) -> list[GroupedStretch]:
+    def chosen(self) -> list[GroupedStretch]:
+        """The errors that pass the filters."""
         filtered = self.only_kinds or self.only_labels or self.result.positive is not None
-        return [
-            one for one in (map(self._chosen, self.stretches) if filtered else self.stretches) if len(one.groups.kind)
-        ]
+        return list(map(self._chosen, self.stretches)) if filtered else self.stretches
 
     def _spelled(self, label: str) -> str:
         numbers = LabelNumbers(self.result)

@@ -91,6 +91,10 @@ class GroupedStretch:
     sentences_before: int
     leads: tuple[int, int]  # how much of each side's open sentence lies in earlier stretches
 
+    def __len__(self) -> int:
+        """How many errors it has."""
+        return len(self.groups.kind)
+
     def side(self, side: int) -> Side:
         return self.matched.side(side)
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.model.arrays import Array, Floats, changes, where
+from spaneval.model.arrays import Array, Floats, Ints, changes, where
 from spaneval.model.counts import Counts, plain, ratio
 
-_MOST_PLACES = 18
+_MOST_PLACES = 17
+_EXACT = 2**53  # whole numbers below this are exact as floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +75,27 @@ class Sweep:
         return ratio(float((np.diff(self.tp, prepend=0) * self.precisions).sum()), self.gold)
 
     def short_threshold(self, threshold: float) -> str:
-        """With the fewest digits that keep the same predictions."""
-        below = self.thresholds[self.thresholds < threshold]
-        for places in range(1, _MOST_PLACES):
-            short = Decimal(repr(threshold)).quantize(Decimal(10) ** -places, ROUND_FLOOR, Context(prec=400))
-            if (float(short) > below[0]) if len(below) else (float(short) >= self.lowest):
-                return repr(float(short))
-        return repr(threshold)
+        """One of the thresholds, with the fewest digits that keep the same predictions."""
+        return repr(float(self.short_thresholds(where(self.thresholds == threshold))[0]))
+
+    def short_thresholds(self, indices: Ints) -> Floats:
+        """The thresholds at these indices, each rounded down as far as it keeps the same predictions."""
+        exact = self.thresholds.take(indices)
+        next_lower = np.append(self.thresholds[1:], np.nextafter(self.lowest, -math.inf)).take(indices)
+        shortest = exact.copy()
+        for places in range(_MOST_PLACES, 0, -1):
+            scale = 10.0**places
+            digits = np.round(exact.clip(-_EXACT, _EXACT) * scale)
+            short = (digits - (digits / scale > exact)) / scale
+            np.copyto(shortest, short, where=(short > next_lower) & (abs(digits) < _EXACT))
+        return shortest
+
+    def frontier(self) -> Ints:
+        """The points that are more precise than all with more recall. Only these can be the best or a target."""
+        firsts = where(changes(self.tp))
+        precisions = self.precisions.take(firsts)
+        best_after = np.append(np.maximum.accumulate(precisions[::-1])[-2::-1], -1)
+        return firsts[precisions > best_after[: len(firsts)]]
 
     @property
     def points(self) -> tuple[Point, ...]:

@@ -177,6 +177,10 @@ class Settings:
         """Every setting that can change a number, as given, and the version."""
         return f"task:{task}|{self._signed}|version:{__version__}"
 
+    def as_flags(self) -> list[str]:
+        """The settings that were given, as on the command line. A file is told by its number of entries."""
+        return [written for name in self.given for written in _as_flags(name, getattr(self, name))]
+
     @cached_property
     def _signed(self) -> str:
         names = dict.fromkeys(name for name in (*_ALWAYS_SIGNED, *self.given) if name not in ("task", "by"))
@@ -371,3 +375,15 @@ def _spelled(syntax: Syntax, value: Any) -> str:
             return f"{len(value)}#{digest:08x}"
         case _:
             return str(value)
+
+
+def _as_flags(name: str, value: Any) -> list[str]:
+    match syntax := OPTIONS[name].syntax:
+        case "switch":
+            return [flag(name)]
+        case "file" | "names":
+            return [f"{flag(name)} ({len(value):,} entries)"]
+        case "list" | "keys" | "map":
+            return [f"{flag(name)} {'='.join(one) if syntax == 'map' else one}" for one in value]
+        case _:
+            return [f"{flag(name)} {_spelled(syntax, value)}"]

@@ -50,12 +50,13 @@ def comparison_table(compared: Comparison) -> Table:
 
 
 def with_short_names(compared: Comparison) -> Comparison:
-    """Systems that go by their paths lose the folders that they all share."""
+    """Systems that go by their paths lose the folders that they all share. A path that repeats is numbered."""
     if any(system.name != system.result.tally.readings[PRED].name for system in compared.systems):
         return compared
     paths = [PurePath(system.name) for system in compared.systems]
     shared = next((folder for folder in paths[0].parents if all(folder in path.parents for path in paths)), None)
     names = [str(path.relative_to(shared) if shared else path) for path in paths]
+    names = [f"{name} ({at})" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
     return replace(
         compared,
         systems=tuple(replace(system, name=name) for system, name in zip(compared.systems, names, strict=True)),
@@ -68,6 +69,14 @@ def verdicts(compared: Comparison) -> list[Paragraph]:
     if not compared.pairs:
         return [Paragraph(f"F1 {shown(Ratio(compared.mean))}%, {_interval(compared.systems[0].ci)}", "strong")]
     return [Paragraph(_verdict(pair, adjusted=len(compared.pairs) > 1), "strong") for pair in compared.pairs]
+
+
+def winner(compared: Comparison) -> str:
+    """Which of several systems has the highest F1."""
+    highest = max(system.overall.f1 for system in compared.systems)
+    *others, last = (system.name for system in compared.systems if system.overall.f1 == highest)
+    subject = f"{', '.join(others)} and {last} share" if others else f"{last} has"
+    return f"{subject} the highest F1, {shown(Ratio(highest))}."
 
 
 def method(compared: Comparison) -> Paragraph:

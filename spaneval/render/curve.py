@@ -8,7 +8,7 @@ from spaneval.explain.curve import Curve
 from spaneval.explain.sweep import Point, Sweep, Wanted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
 from spaneval.render.notes import note_paragraphs, signature_paragraph
-from spaneval.render.scores import inputs
+from spaneval.render.scores import counted_as, inputs
 
 _SAMPLES = 10
 _POINT = ("Threshold", "Precision", "Recall", "F1", "Gold", "Pred", "TP")
@@ -67,16 +67,11 @@ def _points(curve: Curve) -> Table:
     return Table(["Label", *_headings(beta), *["Target"] * marked], rows)
 
 
-def subject(curve: Curve) -> str:
-    """What was counted."""
-    result = curve.result
-    how = f"{result.tally.settings.match} match" if result.positive is None else f"positive class {result.positive}"
-    return f"{result.task}, {how}"
-
-
 def _headlines(curve: Curve) -> list[Paragraph]:
     found = [
-        Paragraph(f"Average precision {shown(Ratio(curve.average_precision))}%   ({subject(curve)})", "strong"),
+        Paragraph(
+            f"Average precision {shown(Ratio(curve.average_precision))}%   ({counted_as(curve.result)})", "strong"
+        ),
         Paragraph(f"Best F1 at {_described(curve.best, curve.overall)}"),
     ]
     if wanted := _wanted(curve.overall.wanted):

@@ -32,11 +32,11 @@ _GAPS = re.compile(r"[\t\n\r]")
 def error_report(errors: Errors) -> Document:
     top = errors.top
     result, labelled = errors.result, len(errors.labels) > 1
-    tables = [_kinds(errors), _frequent(errors, FREQUENT if top is None else top)]
+    tables = [kind_table(errors), _frequent(errors, FREQUENT if top is None else top)]
     if errors.only_kinds or errors.only_labels:
         tables.append(recall_table(result))
     else:
-        tables += [_confusion(errors.matrix)] * labelled + [recall_table(result, errors.lengths), _worst(errors)]
+        tables += [_confusion(errors.matrix)] * labelled + [recall_table(result, errors.lengths), worst_table(errors)]
     first = list(errors.first(LISTED if top is None else top))
     report: Document = [[*inputs(result)], [headline(result), Paragraph(_total(errors), "strong"), _right(errors)]]
     report += ([table] for table in (*semeval_tables(result), *slice_tables(result)))
@@ -57,7 +57,8 @@ def error_table(errors: Errors) -> Table:
 
     def side(spans: Sequence[Span]) -> list[Cell]:
         place = f"{spans[0].file}:{spans[0].line}" if spans and spans[0].line else None
-        return [" | ".join(map(named, spans)), " | ".join(span.label for span in spans), place]
+        names = ((span.text or "") if errors.result.task == "labels" else named(span) for span in spans)
+        return [" | ".join(names), " | ".join(span.label for span in spans), place]
 
     def row(error: Error) -> list[Cell]:
         cells = [error.kind, *side(error.gold), *side(error.pred), error.sentence, one_line(error.context or "")]
@@ -108,7 +109,7 @@ def _total(errors: Errors) -> str:
     return " ".join([counted(errors.total, "error"), *chosen, *scope])
 
 
-def _kinds(errors: Errors) -> Table:
+def kind_table(errors: Errors) -> Table:
     """The kind whose mending gains the most comes first."""
     rows = [
         (kind, errors.kinds[kind], Ratio(ratio(errors.kinds[kind], errors.total)), Ratio(gain), KINDS[kind])
@@ -123,7 +124,7 @@ def _right(errors: Errors) -> Paragraph:
     return Paragraph(f"No error in {right:,} of {records} ({ratio(right, total):.1%})")
 
 
-def _worst(errors: Errors) -> Table:
+def worst_table(errors: Errors) -> Table:
     """Items have one error each, so none is worse than another."""
     unit = sentence_name(errors.result.tally)
     rows = [

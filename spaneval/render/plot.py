@@ -12,8 +12,8 @@ import numpy as np
 from spaneval.explain.curve import Curve
 from spaneval.explain.sweep import Sweep
 from spaneval.model.errors import InputError
-from spaneval.render.curve import subject
 from spaneval.render.document import Ratio, shown
+from spaneval.render.scores import counted_as
 from spaneval.render.terminal import printable
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def figure_of(curve: Curve) -> Figure:
     legend = axes.legend(axes.lines, ["?"] * len(names), title=which, frameon=False, loc=(1.03, 0))
     for text, name in zip(legend.get_texts(), names, strict=True):
         _set_plainly(text, name)
-    _set_plainly(axes.title, subject(curve))
+    _set_plainly(axes.title, counted_as(curve.result))
     return figure
 
 

@@ -85,17 +85,20 @@ def readings(result: Result) -> list[Paragraph]:
 
 def headline(result: Result) -> Paragraph:
     f1, precision, recall = (shown(Ratio(value)) for value in (result.f1, result.precision, result.recall))
+    fbeta = "" if result.fbeta is None else f"F{result.tally.settings.beta:g} {shown(Ratio(result.fbeta))}%   "
+    return Paragraph(f"F1 {f1}%   precision {precision}%   recall {recall}%   {fbeta}({counted_as(result)})", "strong")
+
+
+def counted_as(result: Result) -> str:
+    """What the headline counts, and what earns credit."""
     settings = result.tally.settings
     if result.task == "labels":
         how = "all classes" if result.positive is None else f"positive class {result.positive}"
     elif result.task == "sets":
         how = f"at {settings.k}" if settings.k else "all items"
     else:
-        how = _MATCHES[settings.match]
-    fbeta = "" if result.fbeta is None else f"F{settings.beta:g} {shown(Ratio(result.fbeta))}%   "
-    scores = f"F1 {f1}%   precision {precision}%   recall {recall}%   {fbeta}"
-    counted_as = settings.headline if result.task == "words" else result.task
-    return Paragraph(f"{scores}({counted_as}, {how})", "strong")
+        how = _MATCHES[settings.match] + ", labels ignored" * settings.unlabeled
+    return f"{settings.headline if result.task == 'words' else result.task}, {how}"
 
 
 def score_table(result: Result) -> Table:

@@ -87,7 +87,7 @@ def test_a_curves_table_has_the_target(spaneval):
 @pytest.mark.parametrize("form", ["--json", "--table latex"])
 def test_a_report_prints_the_comparison_too(spaneval, form):
     assert spaneval(f"report g p g -o page.html {form}").out == spaneval(f"compare g p g {form}").out != ""
-    assert "Side by side" in Path("page.html").read_text(encoding="utf-8")
+    assert "highest F1" in Path("page.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("options", ["-o x --table word", "-o - --json", "-o x --match coverage --top 1"])

@@ -2,12 +2,11 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from spaneval.explain.breakdown import Confusion
-from spaneval.explain.comparison import Comparison
-from spaneval.explain.sweep import Sweep
-from spaneval.model.arrays import changes
+from spaneval.explain.comparison import System
 
 MOST_IN_HEAT_MAP = 24  # labels
 _MOST_IN_HALF_A_PAGE = 8
@@ -36,9 +35,9 @@ class HeatMap(NamedTuple):
         return self.labels > _MOST_IN_HALF_A_PAGE
 
 
-def forest(compared: Comparison) -> Forest:
+def forest(systems: Sequence[System]) -> Forest:
     """The systems' intervals on one scale, which is no wider than they need."""
-    points = [[100 * value for value in (*system.ci, system.overall.f1)] for system in compared.systems]
+    points = [[100 * value for value in (*system.ci, system.overall.f1)] for system in systems]
     low, high = min(map(min, points)), max(map(max, points))
     step = next(step for step in _TICK_STEPS if math.ceil(high / step) - math.floor(low / step) <= _MOST_TICKS)
     last = max(math.ceil(high / step), 1)
@@ -73,11 +72,3 @@ def heat_map(confusion: Confusion, labels: int) -> HeatMap:
 
     shaded = [(confusion.rows[row], [shade(row, column) for column in columns]) for row in rows]
     return HeatMap([confusion.columns[column] for column in columns], shaded, len(chosen))
-
-
-def curve_path(sweep: Sweep) -> str:
-    """An SVG path of the steps that average precision sums. Points too close to tell apart are drawn once."""
-    across, down = (100 * sweep.recalls).round(1), (100 - 100 * sweep.precisions).round(1)
-    moved = changes(across) | changes(down)
-    steps = (f"V{y:g}H{x:g}" for x, y in zip(across[moved].tolist(), down[moved].tolist(), strict=True))
-    return f"M0 {down[0]:g}" + "".join(steps)

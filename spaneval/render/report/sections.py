@@ -1,22 +1,23 @@
-"""What the page says about each system, as tables for the template to lay out."""
+"""What the page says about the systems, as tables for the template to lay out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from spaneval.explain.comparison import Comparison, System
-from spaneval.explain.curve import Curve
+from spaneval.explain.changes import Diff
+from spaneval.explain.comparison import Comparison, Difference, System
+from spaneval.explain.curve import Curve, has_scores
 from spaneval.explain.errors import Errors
-from spaneval.explain.grouping import KINDS
 from spaneval.explain.result import Result
+from spaneval.explain.units import sentence_name
 from spaneval.model.counts import Counts
 from spaneval.model.settings import MATCHES
-from spaneval.render.document import Cell, Ratio, Table
-from spaneval.render.errors import FREQUENT, cut_short, recall_table
-from spaneval.render.report.charts import curve_path, heat_map
-from spaneval.render.scores import label_table, paired_prediction, readings
+from spaneval.render.document import Cell, Ratio, Table, shown
+from spaneval.render.errors import FREQUENT, cut_short, kind_table, recall_table, worst_table
+from spaneval.render.report.charts import heat_map
+from spaneval.render.scores import label_table, paired_prediction, readings, slice_tables
 
-MOST_LABELS = 500  # rows of a table
+_MOST_ROWS = 500
 _CREDIT = {
     "strict": "the same bounds",
     "partial": "those, or half for an overlap",
@@ -30,70 +31,127 @@ _SEMEVAL_CREDIT = {
     "type": "an overlap, with the label",
 }
 
+Filters: TypeAlias = dict[str, Cell]  # of the list of errors, named as in the page's address
 
-class Scored(NamedTuple):
+
+class Explained(NamedTuple):
+    """One system, and all that can be said about it."""
+
+    system: System
+    difference: Difference | None  # from the baseline
     errors: Errors | None  # None under --match coverage
+    changes: Diff | None  # since the baseline
     curve: Curve | None  # where the predictions have scores
 
+    @classmethod
+    def of(cls, results: Sequence[Result], compared: Comparison, number: int) -> "Explained":
+        result, settings = results[number], results[number].tally.settings
+        has_errors = settings.match != "coverage"
+        return cls(
+            compared.systems[number],
+            compared.pairs[number - 1] if number else None,
+            Errors(result) if has_errors else None,
+            Diff(results[0], result) if number and has_errors and settings.distinct == "none" else None,
+            Curve.of(result) if has_scores(result.tally) else None,
+        )
 
-def system_section(scored: Scored, system: System, listed: int) -> dict[str, Any]:
-    errors, curve = scored
+
+class Linked(NamedTuple):
+    """A table whose rows open their errors."""
+
+    title: str
+    table: Table
+    opens: Sequence[Filters] = ()  # for each row
+    caption: str = ""
+
+
+def system_section(explained: Explained, listed: int) -> dict[str, Any]:
+    system, difference, errors, changes, curve = explained
     result = system.result
     others = result.tally.others
     matches = {mode: others[f"match {mode}"] for mode in MATCHES if f"match {mode}" in others}
     return {
         "name": system.name,
         "ci": system.ci,
+        "difference": difference,
+        "changes": changes.counts if changes else None,
         "result": result,
+        "notes": errors.notes if errors is not None else result.notes,
         "readings": [readings(result)[0], paired_prediction(result)],
-        "scores": _scores(result),
-        "matches": _modes(matches, _CREDIT),
-        "semeval": _modes(result.semeval or {}, _SEMEVAL_CREDIT),
+        "scores": list(_scores(system)),
+        "modes": [
+            _modes("Match modes", matches, _CREDIT),
+            _modes("SemEval 2013", result.semeval or {}, _SEMEVAL_CREDIT),
+        ],
         "recall": recall_table(result, errors.lengths if errors is not None else ()),
         "curve": curve,
-        "curve_path": curve_path(curve.overall) if curve else None,
         "errors": _errors(errors, listed) if errors is not None else None,
     }
 
 
+def side_by_side(ranked: Sequence[Explained]) -> Iterator[Linked]:
+    """F1 by label, and by each key of --by, with a column a system."""
+    results = [one.system.result for one in ranked]
+
+    def table(name: str, filter_name: str, by_system: Sequence[Mapping[str, Counts]]) -> Linked:
+        in_gold = {value: counts for value, counts in by_system[0].items() if counts.gold}
+        rows: list[list[Cell]] = [
+            [value, counts.gold, *(Ratio(own.get(value, Counts()).f1) for own in by_system)]
+            for value, counts in in_gold.items()
+        ]
+        whole = Table([name.capitalize(), "Gold", *(one.system.name for one in ranked)], rows)
+        return _largest(f"F1 by {name}", whole, filter_name, in_gold)
+
+    if len(results[0].labels) > 1:
+        yield table("label", "label", [result.labels for result in results])
+    for key in results[0].slices:
+        yield table(key, f"by.{key}", [result.slices[key] for result in results])
+
+
+def _scores(system: System) -> Iterator[Linked]:
+    result = system.result
+    table = label_table(result)
+    yield _largest("Labels", table, "label", result.labels) if table.rows else Linked("Scores", table)
+    for (key, slices), table in zip(result.slices.items(), slice_tables(result), strict=True):
+        intervals = (" to ".join(shown(Ratio(end)) for end in system.slice_cis[key][name] or ()) for name in slices)
+        rows = [[*row, interval] for row, interval in zip(table.rows, intervals, strict=True)]
+        yield _largest(f"By {key}", Table([key, *table.headings[1:], "95% interval of F1"], rows), f"by.{key}", slices)
+
+
+def _largest(title: str, table: Table, filter_name: str, counts: Mapping[str, Counts]) -> Linked:
+    """Of a table with a row for each of `counts`. Labels come in order of size, and slices keep their own order."""
+    rows = dict(zip(counts, table.rows, strict=True))
+    names = sorted(counts, key=lambda name: -counts[name].gold)[:_MOST_ROWS]
+    if filter_name != "label":
+        names = list(filter(set(names).__contains__, counts))
+    caption = f"Listed: the {len(names):,} largest of {len(counts):,}." if len(names) < len(counts) else ""
+    table = replace(table, rows=[rows[name] for name in names])
+    return Linked(title, table, [{filter_name: name} for name in names], caption)
+
+
 def _errors(errors: Errors, listed: int) -> dict[str, Any]:
-    labels = len(errors.labels)
+    labels, unit = len(errors.labels), sentence_name(errors.result.tally)
+    kinds, worst = kind_table(errors), worst_table(errors)
+    gains = "The gain is the rise in F1 if these errors were all mended."
+    right = f"No error in {errors.records['right']:,} of {errors.records['total']:,}."
     return {
         "total": errors.total,
-        "kinds": [(kind, KINDS[kind], count) for kind, count in errors.kinds.items() if count],
+        "kinds": Linked("Kinds of error", kinds, [{"kind": row[0]} for row in kinds.rows], gains),
+        "worst": Linked(
+            f"Worst {unit}s",
+            replace(worst, headings=[unit.capitalize(), *worst.headings[1:]]),
+            [{"record": row[0]} for row in worst.rows],
+            right,
+        ),
         "heat_map": heat_map(errors.matrix, labels) if labels > 1 else None,
         "frequent": errors.most_frequent(FREQUENT),
         "cut_short": cut_short(listed, errors.total) if listed < errors.total else "",
     }
 
 
-def labels_by_system(compared: Comparison) -> Table:
-    """Each label's F1, with a column a system."""
-    results = [system.result for system in compared.systems]
-    in_gold = {name: counts.gold for name, counts in results[0].labels.items() if counts.gold}
-    rows: list[list[Cell]] = [
-        [name, in_gold[name], *(Ratio(result.labels.get(name, Counts()).f1) for result in results)]
-        for name in _commonest(in_gold)
-    ]
-    return Table(["Label", "Gold", *(system.name for system in compared.systems)], rows)
-
-
-def _commonest(counts: Mapping[str, float]) -> list[str]:
-    return sorted(counts, key=lambda name: -counts[name])[:MOST_LABELS]
-
-
-def _scores(result: Result) -> Table:
-    table = label_table(result)
-    if not table.rows:
-        return table
-    by_name = dict(zip(result.labels, table.rows, strict=True))
-    commonest = _commonest({name: counts.gold for name, counts in result.labels.items()})
-    return replace(table, rows=[by_name[name] for name in commonest])
-
-
-def _modes(modes: Mapping[str, Counts], credit: Mapping[str, str]) -> Table:
+def _modes(title: str, modes: Mapping[str, Counts], credit: Mapping[str, str]) -> Linked:
     rows: list[list[Cell]] = [
         [mode, credit[mode], *map(Ratio, (counts.precision, counts.recall, counts.f1))]
         for mode, counts in modes.items()
     ]
-    return Table(("Mode", "Credit for", "Precision", "Recall", "F1"), rows)
+    return Linked(title, Table(("Mode", "Credit for", "Precision", "Recall", "F1"), rows))
