@@ -26,15 +26,12 @@ def measure(folder):
 
 def _seqeval(gold, pred):
     strict = {"mode": "strict", "scheme": IOB2}
-    for work, name, sentences, options, targets in (
-        ("200k tags", "classification_report", None, {}, (80, 150)),
-        ("200k tags, strict", "classification_report", None, strict, ()),
-        ("200k tags", "f1_score", None, {}, ()),
-        ("32 sentences", "f1_score", 32, {}, ()),
-        ("one sentence", "f1_score", 1, {"zero_division": 0}, ()),
+    for work, name, options, targets in (
+        ("200k tags", "classification_report", {}, (80, 150)),
+        ("200k tags, strict", "classification_report", strict, ()),
+        ("200k tags", "f1_score", {}, ()),
     ):
-        sides = gold[:sentences], pred[:sentences]
-        mine, theirs = race(*(partial(getattr(module, name), *sides, **options) for module in (ours, seqeval)))
+        mine, theirs = race(*(partial(getattr(module, name), gold, pred, **options) for module in (ours, seqeval)))
         agree(mine.value == theirs.value, True)
         yield faster(f"stand-in `{name}`, {work}", mine.seconds, "seqeval", theirs.seconds, *targets)
 

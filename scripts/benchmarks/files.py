@@ -1,12 +1,15 @@
-"""`spaneval score` on column files and tables, as a whole process."""
+"""Column files and tables."""
 
 import csv
 import io
 import re
 import sys
 
+from seqeval.metrics import f1_score
+
 from benchmarks import corpus
 from benchmarks.harness import SPANEVAL, agree, amount, command, faster, overall, peak_memory, race, within
+from spaneval import score_files
 
 PART = 250_000  # tokens are drawn once and repeated, as drawing millions takes longer than scoring them
 PEER = "`python -m conlleval`"
@@ -18,6 +21,7 @@ def measure(folder):
     both = corpus.save(folder / "both.conll", text, 20)
     yield from _against_conlleval(folder, tagged, both)
     yield _small(folder)
+    yield _test_set(folder)
     yield amount("Peak memory, 5M tokens", peak_memory(SPANEVAL, "score", both), "MiB", 150, 64)
     yield _memory(folder, "50M tokens", text, 200)
     yield _memory(folder, "10M tokens with no sentence break", text.replace("\n\n", "\n"), 40)
@@ -44,9 +48,9 @@ def _against_conlleval(folder, tagged, both):
     pred = corpus.save(folder / "pred.conll", corpus.columns(tagged.tokens, tagged.pred), 20)
     (peer,) = race(_conlleval(both), seconds=0, rounds=2)
     one, two = race(_score(both), _score(gold, pred), rounds=5)
-    for work, ours in (("one file", one), ("two files", two)):
+    for work, ours, targets in (("one file", one, (24, 40)), ("two files", two, (20, 30))):
         _check(ours.value, peer.value)
-        yield faster(f"`spaneval score`, 5M tokens, {work}", ours.seconds, PEER, peer.seconds, 15, 25)
+        yield faster(f"`spaneval score`, 5M tokens, {work}", ours.seconds, PEER, peer.seconds, *targets)
 
 
 _EMPTY_APP = "import numpy, typer; app = typer.Typer(); app.command()(lambda: None); app([])"
@@ -59,6 +63,19 @@ def _small(folder):
     return within(
         "`spaneval score`, 50k tokens", ours.seconds, "an empty typer app that imports numpy", imports.seconds, 1.7, 1.3
     )
+
+
+def _plainly_read(path):
+    sentences = path.read_text(encoding="utf-8").strip().split("\n\n")
+    return [[line.split()[-1] for line in sentence.split("\n")] for sentence in sentences]
+
+
+def _test_set(folder):
+    tokens, *sides = corpus.tagged(20_000, seed=7)
+    files = [corpus.save(folder / f"test{at}.conll", corpus.columns(tokens, tags)) for at, tags in enumerate(sides)]
+    ours, theirs = race(lambda: score_files(*files).f1, lambda: f1_score(*map(_plainly_read, files)))
+    agree(ours.value, theirs.value)
+    return faster("`score_files`, 20k tokens", ours.seconds, "a plain reader and seqeval", theirs.seconds, 6, 12)
 
 
 def _memory(folder, work, text, times):

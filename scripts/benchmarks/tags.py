@@ -10,6 +10,8 @@ from sklearn.metrics import classification_report
 from benchmarks import corpus
 from benchmarks.harness import agree, amount, faster, race
 from spaneval import score_labels, score_sets, score_tags
+from spaneval.compat.seqeval import metrics as seqeval_stand_in
+from spaneval.model.errors import counted
 
 
 def lists(work, tagged, floor=None, aim=None):
@@ -38,16 +40,22 @@ def padded(size):
     ours, theirs = race(lambda: score_tags(*arrays, names).f1, lambda: f1_score(gold, pred))
     agree(ours.value, theirs.value)
     work = f"`score_tags`, padded id arrays, {size:,} tokens"
-    return faster(work, ours.seconds, "seqeval `f1_score` on ready-made lists", theirs.seconds, 60, 150)
+    return faster(work, ours.seconds, "seqeval `f1_score` on ready-made lists", theirs.seconds, 90, 200)
 
 
-def batches(size):
-    _, gold, pred = corpus.tagged(size, seed=4)
-    cuts = [(gold[at : at + 32], pred[at : at + 32]) for at in range(0, len(gold), 32)]
-    ours, theirs = race(lambda: sum(score_tags(*cut) for cut in cuts).f1, lambda: [f1_score(*cut) for cut in cuts])
-    agree(ours.value, f1_score(gold, pred))
-    work = f"`score_tags` on each batch of 32 sentences and `sum`, {size:,} tokens"
-    return faster(work, ours.seconds, "seqeval `f1_score` on each", theirs.seconds)
+def small_calls(sentences, floor, aim):
+    """No two calls have the same input."""
+    _, gold, pred = corpus.tagged(100_000, seed=4)
+    calls = [(gold[at : at + sentences], pred[at : at + sentences]) for at in range(0, len(gold), sentences)]
+    ours, stand_in, theirs = race(
+        lambda: [score_tags(*call).f1 for call in calls],
+        lambda: [seqeval_stand_in.f1_score(*call, zero_division=0) for call in calls],
+        lambda: [f1_score(*call, zero_division=0) for call in calls],
+    )
+    for name, timed in (("`score_tags`", ours), ("stand-in `f1_score`", stand_in)):
+        agree(sum(timed.value), sum(theirs.value))
+        work, seconds = f"{name}, {counted(sentences, 'sentence')} a call", timed.seconds / len(calls)
+        yield faster(work, seconds, "seqeval `f1_score`", theirs.seconds / len(calls), floor, aim)
 
 
 def classes(kind, form, names):
@@ -70,9 +78,11 @@ def sets(size):
 
 
 def measure(folder):
-    yield lists("500 tokens, the same tags each call", corpus.tagged(500, seed=1), 4, 10)
-    yield lists("50,000 tokens", corpus.tagged(50_000, seed=2), 20, 35)
-    yield lists("1,000,000 tokens", corpus.tagged(1_000_000, seed=3), 20, 35)
+    yield from small_calls(1, 1, 2)
+    yield from small_calls(32, 5, 10)
+    yield lists("50,000 tokens", corpus.tagged(50_000, seed=2), 20, 40)
+    yield lists("300,000 tokens", corpus.tagged(300_000, seed=1), 24, 40)
+    yield lists("1,000,000 tokens", corpus.tagged(1_000_000, seed=3), 20, 40)
     yield lists("1,000,000 tokens, 15% of them changed to new strings", garbled(corpus.tagged(1_000_000, seed=6)))
     yield lists("200,000 tokens, all in chunks", corpus.tagged(200_000, inside=1))
     yield lists("200,000 tokens, 1,000 labels", corpus.tagged(200_000, labels=[f"LABEL_{n}" for n in range(1000)]))
@@ -80,7 +90,6 @@ def measure(folder):
     yield lists("one sentence of 200,000 tokens", corpus.tagged(200_000, sentence=(200_000, 200_000)))
     yield padded(50_000)
     yield padded(1_000_000)
-    yield batches(200_000)
     yield classes("integers in arrays", np.array, range(20))
     yield classes("integers in lists", list, range(20))
     yield classes("strings in lists", list, corpus.LABELS)

@@ -64,8 +64,8 @@ def measure_library():
         lists = gold, corpus.resegmented(gold)
         texts = ["\n".join(map(" ".join, side)) for side in lists]
         for form, sides, loop, floor, aim in (
-            ("text", texts, plain_loop_on_text, 4, 8),
-            ("word lists", lists, plain_loop, 1.5, 3),
+            ("text", texts, plain_loop_on_text, 6, 10),
+            ("word lists", lists, plain_loop, 2, 3),
         ):
             ours, theirs = race(partial(f1, *sides), partial(loop, *sides))
             agree(ours.value, theirs.value)

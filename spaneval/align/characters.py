@@ -95,7 +95,8 @@ class TextAligner:
 
     def _cut(self, gold: Compared, pred: Compared, anchors: Anchors) -> tuple[int, int] | None:
         """How many positions of each side are settled."""
-        if self._gold.last and self._pred.last:
+        both_end = gold.block.closed and pred.block.closed and self._gold.last == self._pred.last
+        if both_end and (self._gold.last or 0 < len(gold) == len(pred) == anchors.length[0]):
             return gold.block.size, pred.block.size
         gold_offsets, pred_offsets = gold.characters.offsets, pred.characters.offsets
         gold_end, pred_end = anchors.ends()

@@ -42,7 +42,7 @@ class Tagger:
 
     def _own_scheme(self) -> str:
         if forms := self._file.extractor.forms:
-            return forms.scheme(self._file.settings.scheme[GOLD])
+            return forms.value().scheme(self._file.settings.scheme[GOLD])
         return "bmes" if self._file.source.kind == "words" else "iob2"
 
     def _tags(self, stretch: Stretch, touches: Bools) -> Ints:

@@ -76,7 +76,7 @@ def _recut(block: Block, spans: Spans, cuts: Ints, sentences: Ints) -> Stretch:
     moved, size = cuts.searchsorted(offsets), len(cuts) - 1
     sentences, documents = (distinct(moved[starts][moved[starts] < size]) for starts in (sentences, block.documents))
     lines = block.lines[offsets.searchsorted(cuts[:-1], "right") - 1]
-    text = Text(codes, cuts[:-1], cuts[1:], solid=True)
+    text = Text.solid(codes, cuts)
     spans = Spans(moved[spans.start], moved[spans.end], spans.label, spans.score, line=spans.line)
     ids = None if block.text.running else block.fields  # the lines of a running text become sentences
     recut = replace(block, size=size, sentences=sentences, documents=documents, text=text, lines=lines, fields=ids)

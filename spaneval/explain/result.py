@@ -139,7 +139,7 @@ class Result(Printable):
     @property
     def overall(self) -> Counts:
         """The headline: all labels pooled or, if one was named, the positive class."""
-        return self.micro if self.positive is None else self.labels.get(self.positive, Counts())
+        return self.micro if self.tally.settings.positive is None else self.labels.get(self.positive or "", Counts())
 
     @property
     def positive(self) -> str | None:

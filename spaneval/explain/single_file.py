@@ -73,7 +73,9 @@ class SingleFile:
         """What was read so far, as the gold side of a result."""
         counts = zip(self.labels.names, self._counts.tolist(), strict=False)
         labels = {name: (count, 0.0, 0.0) for name, count in counts}
-        tally = Tally(self.settings, self.task, (self.feed.reading(),) * 2, labels, forms=(self.extractor.forms, None))
+        tally = Tally(
+            self.settings, self.task, (self.feed.reading(),) * 2, labels, form_totals=(self.extractor.forms, None)
+        )
         return Result(replace(tally, remarks=self.source.remarks, met=self.labels.met or set()))
 
     def _count(self, block: Block, spans: Spans) -> None:

@@ -13,7 +13,7 @@ from spaneval.explain.result import Result
 from spaneval.explain.single_file import SingleFile, single_request
 from spaneval.model.arrays import Ints, where
 from spaneval.model.block import GOLD, Block
-from spaneval.model.decode import decode
+from spaneval.model.decode import decode, forms_of
 from spaneval.model.encode import LETTERS, spelled, token_places
 from spaneval.model.errors import InputError, listed, quoted
 from spaneval.model.options import Path
@@ -131,11 +131,10 @@ class _Samples:
         self._samples: list[_Sample] = []
 
     def add(self, block: Block) -> None:
-        forms = self._single.extractor.forms
-        if forms is None:
+        if not (forms := self._single.extractor.forms):
             return
-        room = np.minimum(forms.counts, self._top) - np.minimum(self._met, self._top)
-        self._met = forms.counts.copy()
+        met, self._met = self._met, forms.value().counts
+        room = np.minimum(self._met, self._top) - np.minimum(met, self._top)
         for table in self._single.extractor.table.layers() if room.any() else ():
             self._sample(block, table, room)
 
@@ -143,8 +142,11 @@ class _Samples:
         assert block.tags is not None and block.lines is not None
         kept = unskipped(block, self._single.extractor.table)
         decoded = decode(block, table, kept)
-        chosen = np.concatenate([where(decoded.form == form)[: room[form]] for form in where(room)])
-        for first, stop, name, form in zip(*(column[np.sort(chosen)].tolist() for column in decoded), strict=True):
+        forms = forms_of(decoded, block, table, kept)
+        chosen = np.concatenate([where(forms == form)[: room[form]] for form in where(room)])
+        for first, stop, name, form in zip(
+            *(column[np.sort(chosen)].tolist() for column in (*decoded, forms)), strict=True
+        ):
             positions = np.arange(first, stop) if kept is None else kept[slice(*kept.searchsorted([first, stop]))]
             shown = np.append(positions[:-1][:_SHOWN_TOKENS], positions[-1]).tolist()
             tokens = [] if block.text is None else [block.text.excerpt(at, at + 1) for at in shown]

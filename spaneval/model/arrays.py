@@ -55,14 +55,19 @@ def index_in(known: Ints, wanted: Ints) -> Ints:
     """The index in `known` of each wanted value, or -1. Both are sorted and hold nothing below 0."""
     if not len(known) or not len(wanted):
         return np.full(len(wanted), -1)
+    found = candidates_in(known, wanted)
+    found[known[found] != wanted] = -1
+    return found
+
+
+def candidates_in(known: Ints, wanted: Ints) -> Ints:
+    """As `index_in`, but a value that is not known gets some index too. `known` is not empty."""
     # Where values are many and dense, a table beats bisection.
     if len(wanted) > 256 and (top := max(int(known[-1]), int(wanted[-1]))) < 32 * len(wanted):
         table = np.zeros(top + 1, np.int32)
-        table[known] = np.arange(1, len(known) + 1, dtype=np.int32)
-        return np.subtract(table.take(wanted), 1, dtype=np.intp)
-    found = known.searchsorted(wanted)
-    found[known.take(found, mode="clip") != wanted] = -1
-    return found
+        table[known] = np.arange(len(known), dtype=np.int32)
+        return table.take(wanted).astype(np.intp)
+    return known[:-1].searchsorted(wanted)
 
 
 def objects(values: Sequence[Any]) -> Array:

@@ -104,8 +104,8 @@ class Block:
         sentence, document = self.sentences.searchsorted(at), self.documents.searchsorted(at)
         at_end = at == self.size
         closed = self.closed if at_end else at in self.sentences[sentence : sentence + 1]
-        head = self._part(slice(at), at, self.sentences[:sentence], self.documents[:document])
-        rest = self._part(
+        head = self.part(slice(at), at, self.sentences[:sentence], self.documents[:document])
+        rest = self.part(
             slice(at, None), self.size - at, self.sentences[sentence:] - at, self.documents[document:] - at
         )
         head.closed = closed
@@ -131,7 +131,7 @@ class Block:
             positions: Ints | slice = slice(starts[0], ends[-1]) if len(starts) else slice(0)
         else:
             positions = ranges(starts, ends)
-        return replace(self._part(positions, int(bounds[-1]), bounds[:-1], documents), closed=True)
+        return replace(self.part(positions, int(bounds[-1]), bounds[:-1], documents), closed=True)
 
     def emptied(self) -> Block:
         """What is left when all of it is taken."""
@@ -141,11 +141,12 @@ class Block:
         lines = None if self.lines is None else self.lines[-1:]
         return Block(self.origin, 0, EMPTY, text, tags, spans, lines)
 
-    def compacted(self) -> Block:
+    def compacted(self, like: Text | None = None) -> Block:
         """The same block in less memory, to keep."""
-        return self if self.text is None else replace(self, text=self.text.compacted())
+        return self if self.text is None else replace(self, text=self.text.compacted(like))
 
-    def _part(self, part: Ints | slice, size: int, sentences: Ints, documents: Ints) -> Block:
+    def part(self, part: Ints | slice, size: int, sentences: Ints, documents: Ints) -> Block:
+        """These positions, with the size and the starts that they have as a block of their own."""
         columns = {name: column[part] for name in _PER_POSITION if (column := getattr(self, name)) is not None}
         if self.text is not None:
             columns["text"] = self.text[part] if isinstance(part, slice) else self.text.take(part)

@@ -17,14 +17,15 @@ from spaneval.model.meanings import LEFT_OUT, SKIPPED
 from spaneval.model.schemes import form_of
 from spaneval.model.tags import TagTable
 
+_ONE = np.array(1)  # numpy adds this to a short array in half the time of a Python 1
+
 
 class Decoded(NamedTuple):
-    """Spans in the block's positions, with the tag that opens each and its form (see `schemes`)."""
+    """Spans in the block's positions, with the tag that opens each."""
 
     first: Ints
     stop: Ints
     name: Ints
-    form: Ints
 
 
 def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
@@ -39,35 +40,50 @@ def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     inside = where(tags != outside[0]) if outside else np.arange(len(tags))
     if len(outside) > 1:
         inside = inside[table.label.take(tags.take(inside)) != LEFT_OUT]
-    names = tags.take(inside).astype(np.intp, copy=False)
+    names = tags[inside].astype(np.intp, copy=False)
     positions = inside if kept is None else kept[inside]
     table.check(names, block, positions)
 
-    # touches[i]: a token of the same label and sentence stands just before token i.
-    touches = np.zeros(len(inside) + 1, bool)
-    places = table.lane.take(names) + inside
-    starts_sentence = np.zeros(len(tags) + 1, bool)
-    starts_sentence[sentences] = True
-    np.greater(places[1:] - places[:-1] == 1, starts_sentence[inside[1:]], out=touches[1:-1])  # and not
-    continues = touches.copy()
-    continues[:-1] &= table.continues.take(names)
-    continues[1:] &= table.goes_on.take(names)
-    if block.tag_before != NO_TAG and 0 in inside[:1]:
-        touches[0] = table.lane[block.tag_before] == table.lane[names[0]]
-    if block.tag_after != NO_TAG and len(tags) - 1 in inside[-1:]:
-        touches[-1] = table.lane[block.tag_after] == table.lane[names[-1]]
+    breaks = np.empty(len(inside) + 1, bool)  # before each of those tokens, and after the last
+    np.not_equal((table.offers[names] + inside)[:-1], (table.seeks[names] + inside)[1:], out=breaks[1:-1])
+    breaks[0] = breaks[-1] = True
+    if len(sentences) and sentences[-1]:
+        breaks[:-1] |= _marked(sentences, len(tags))[inside]
+    edges = where(breaks)
+    first = edges[:-1]
+    return Decoded(positions[first], positions[edges[1:] - _ONE] + _ONE, names[first])
 
-    edges = where(~continues)
-    first, last = edges[:-1], edges[1:] - 1
-    opening, touched = names[first], touches[edges]
-    form = form_of(table.prefix[opening], table.prefix[names[last]], touched[:-1], touched[1:])
-    return Decoded(positions[first], positions[last] + 1, opening, form)
+
+def forms_of(decoded: Decoded, block: Block, table: TagTable, kept: Ints | None = None) -> Ints:
+    """The form of each span that `decode` found (see `schemes`)."""
+    assert block.tags is not None
+    (first, stop, name), sentences, size = decoded, block.sentences, block.size
+    prefixes = table.prefix[name], table.prefix.take(block.tags[stop - 1])
+    if kept is not None:
+        first, stop, sentences = map(kept.searchsorted, (first, stop, sentences))
+        size = len(kept)
+
+    # touches[i]: a span of the same label and sentence ends where span i starts.
+    touches, lane = np.zeros(len(first) + 1, bool), table.lane[name]
+    np.logical_and(first[1:] == stop[:-1], lane[1:] == lane[:-1], out=touches[1:-1])
+    touches[:-1] &= ~_marked(sentences, size)[first]
+    if block.tag_before != NO_TAG and 0 in first[:1]:
+        touches[0] = table.lane[block.tag_before] == lane[0]
+    if block.tag_after != NO_TAG and size in stop[-1:]:
+        touches[-1] = table.lane[block.tag_after] == lane[-1]
+    return form_of(*prefixes, touches[:-1], touches[1:])
+
+
+def _marked(positions: Ints, size: int) -> Bools:
+    marks = np.zeros(size + 1, bool)
+    marks[positions] = True
+    return marks
 
 
 def cuts_no_span(tags: Ints, table: TagTable, positions: Ints) -> Bools:
     """Whether no span can cross each of these positions, none of which is at either end."""
     before, after = tags[positions - 1], tags[positions]
-    crossed = (table.lane[before] == table.lane[after]) & table.goes_on[before] & table.continues[after]
+    crossed = table.offers[before] == table.seeks[after] + 1
     safe: Bools = ~crossed & (table.label[before] != SKIPPED) & (table.label[after] != SKIPPED)
     return safe
 

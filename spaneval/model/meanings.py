@@ -8,12 +8,13 @@ from spaneval.model.block import GOLD
 from spaneval.model.classes import label_key
 from spaneval.model.errors import quoted
 from spaneval.model.id2label import IGNORED_ID
-from spaneval.model.schemes import OUTSIDE, PREFIXES, S, parse_tag, split_layers
+from spaneval.model.schemes import OUTSIDE, PREFIXES, B, E, I, S, parse_tag, split_layers
 from spaneval.model.settings import Settings
 
 # In place of a label's key: no span, as for O; a position that --skip drops; a name that means nothing.
 LEFT_OUT, SKIPPED, REFUSED = -1, -2, -3
 _LANE_WIDTH = 1 << 36
+_FAR = _LANE_WIDTH // 4  # more than any block's size
 _MOST_REMEMBERED = 20_000
 
 
@@ -27,6 +28,9 @@ class Meaning(NamedTuple):
     # Tags continue each other only within a lane: one for each label as written, so that two labels that are mapped
     # to one still make two spans. Lanes lie so far apart that a lane plus a position is one number for both.
     lane: int = 0
+    # A tag continues the one before if what it seeks, plus its position, is what that one offers, plus that one's.
+    offers: int = _FAR
+    seeks: int = -_FAR
     deeper: str = ""  # the tags that are stacked after this one
 
 
@@ -93,7 +97,9 @@ class Meanings(dict[str, Meaning]):
             name = f"not {rules.decided}"  # a threshold says only whether an item is positive
         key = self._key(name)
         lane = self._lanes.setdefault((self._key(label), key), next(self._fresh))
-        return Meaning(key, name, spelling, label, letter, PREFIXES[letter], lane)
+        prefix = PREFIXES[letter]
+        offers, seeks = lane + (1 if prefix in (B, I) else _FAR), lane - (0 if prefix in (I, E) else _FAR)
+        return Meaning(key, name, spelling, label, letter, prefix, lane, offers, seeks)
 
     def _key(self, label: str) -> str:
         return label_key(label, self._rules.task, self._rules.fold_case)

@@ -18,8 +18,6 @@ import numpy as np
 from spaneval.model.arrays import Bools, Ints
 
 S, B, E, I = range(4)  # noqa: E741
-GOES_ON = np.array([prefix in (B, I) for prefix in range(4)])  # the span may go on after this token
-CONTINUES = np.array([prefix in (I, E) for prefix in range(4)])  # this token may continue a span
 PREFIXES = {"B": B, "I": I, "M": I, "E": E, "L": E, "S": S, "U": S, "W": S}
 OUTSIDE = "O"
 _SEVERAL_TAGS = re.compile(r"\s(O|[BIES]-\S+)(\s|$)|^O\s|[\t\n]")
@@ -89,7 +87,7 @@ def parse_first_tag(cell: str, suffix: bool = False) -> tuple[str, str] | None:
     return parse_tag(split_layers(cell, suffix)[0] if "|" in cell or "+" in cell else cell, suffix)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Forms:
     """How one side's tags formed their spans."""
 
@@ -117,6 +115,9 @@ class Forms:
             return self.faults(scheme), _ALLOWS[scheme] is not _ALLOWS[preferred], not spelled_so
 
         return min(SCHEMES, key=rank)
+
+
+NO_FORMS = Forms(np.zeros(FORM_COUNT, np.intp))
 
 
 def same_scheme(one: str, other: str) -> bool:

@@ -24,7 +24,6 @@ SPAN_PARTS = ("start", "end", "length", "label", "text", "score")
 MATCHES = ("strict", "partial", "overlap", "coverage")
 HEADLINES = ("words", "tagged", "boundaries", "sentences", "sentence-ends", "tokens")
 LIBRARY_ONLY = ""
-DISCARD_BOTH = "discard-both"  # a repair that only the seqeval stand-in asks for
 _ALIASES = {"bio": "iob2", "bioes": "iobes", "utf-16": "utf16"}
 _ALWAYS_SIGNED = ("match", "scheme", "repair")
 
@@ -158,12 +157,15 @@ class Settings:
         settings._check_together()
         return settings
 
+    def __hash__(self) -> int:
+        return hash(self.given)  # which is quick, and enough to tell the few settings in use apart
+
     @cached_property
     def given(self) -> tuple[str, ...]:
         """The names of the settings that are not at their defaults."""
         return tuple(name for name in OPTIONS if _differs(getattr(self, name), getattr(_DEFAULTS, name)))
 
-    @property
+    @cached_property
     def needs_lengths(self) -> bool:
         return self.match == "coverage" or self.min_overlap is not None or self.between_annotators
 

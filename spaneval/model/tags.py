@@ -11,8 +11,10 @@ from spaneval.model.block import GOLD, PRED, Block, Source
 from spaneval.model.errors import InputError
 from spaneval.model.labels import Labels
 from spaneval.model.meanings import LEFT_OUT, REFUSED, SKIPPED, Meaning, meanings
-from spaneval.model.schemes import CONTINUES, GOES_ON, OUTSIDE, TELLING_LETTERS
+from spaneval.model.schemes import OUTSIDE, TELLING_LETTERS
 from spaneval.model.settings import Settings
+
+_FEW_NAMES = 16
 
 
 class TagTable:
@@ -20,14 +22,10 @@ class TagTable:
 
     deeper: "TagTable | None" = None
     label = EMPTY  # the shared label's number, or LEFT_OUT, SKIPPED or REFUSED
-    lane = EMPTY  # see `Meaning`
-    prefix = EMPTY
-    identity = EMPTY  # the label and the prefix: tags of either side agree if this does
-    goes_on, continues = GOES_ON[:0], CONTINUES[:0]
+    offers = seeks = EMPTY  # see `Meaning`
     skips = False  # whether any name is SKIPPED
-    telling = False  # whether any name's letter tells one scheme from its twins
     _refuses = False
-    _columns = EMPTY
+    _columns: Ints = EMPTY.reshape(5, 0)
 
     def __init__(self, names: list[str], side: int, labels: Labels, settings: Settings, prefixed: bool) -> None:
         self.names = names
@@ -48,23 +46,33 @@ class TagTable:
         rows = list(map(self._meanings.__getitem__, names))
         if self._names_labels:
             rows = list(map(labels.as_gold_spells, rows))
-        keys, named, spellings, written, letters, prefixes, lanes, deeper = zip(*rows, strict=True)
+        keys, named, spellings, written, _, prefixes, lanes, offers, seeks, deeper = zip(*rows, strict=True)
         if labels.met is not None:
             labels.met.update(names, written, spellings)
         numbers = labels.numbers(keys, named)
-        columns = np.fromiter((*numbers, *lanes, *prefixes), np.int64).reshape(3, -1)
+        columns = np.fromiter((*numbers, *offers, *seeks, *lanes, *prefixes), np.int64).reshape(5, -1)
         self._columns = columns = np.hstack([self._columns, columns]) if known else columns
-        self.label, self.lane, self.prefix = columns[0], columns[1], columns[2]
-        self.identity = 4 * self.label + self.prefix
-        self.goes_on, self.continues = GOES_ON[self.prefix], CONTINUES[self.prefix]
+        self.label, self.offers, self.seeks = columns[0], columns[1], columns[2]
         self.outside += [name for name, label in enumerate(numbers, known) if label == LEFT_OUT]
         self.spellings += spellings
-        self.telling |= not TELLING_LETTERS.isdisjoint(letters)
         self.skips |= SKIPPED in numbers
         self._refuses |= REFUSED in numbers
         self._rows += rows
         if self.deeper or any(deeper):
             self._update_deeper(deeper, known)
+
+    @property
+    def lane(self) -> Ints:
+        return self._columns[3, :]
+
+    @property
+    def prefix(self) -> Ints:
+        return self._columns[4, :]
+
+    def identity(self, names: Ints) -> Ints:
+        """The label and the prefix as one number: tags of either side agree if this does."""
+        identities: Ints = 4 * self.label + self.prefix
+        return identities.take(names)
 
     def layers(self) -> list["TagTable"]:
         """A table for each depth of stacked tags. The same names index them all."""
@@ -82,9 +90,11 @@ class TagTable:
         meaning = self._meanings.of_label(label)
         return self.labels.numbers([meaning.key], [meaning.name])[0]
 
-    def letters(self, names: Ints) -> set[str]:
-        """The prefix letters of these names."""
-        return {self._rows[name].letter for name in where(np.bincount(names)).tolist()}
+    def telling_letters(self, names: Ints) -> frozenset[str]:
+        """Those prefix letters of these names that tell one scheme from its twins."""
+        if TELLING_LETTERS.isdisjoint(row.letter for row in self._rows):
+            return frozenset()
+        return TELLING_LETTERS & {self._rows[name].letter for name in where(np.bincount(names)).tolist()}
 
     def check(self, names: Ints, block: Block, positions: Ints | None) -> None:
         """Refuse the first of these names that has no meaning. One that is never used does no harm."""
@@ -99,11 +109,18 @@ def shared_table(gold: Source, pred: Source, settings: Settings) -> TagTable | N
     same_rules = not settings.skip and settings.scheme[GOLD] == settings.scheme[PRED]
     if gold.names is not pred.names or gold.kind != "tags" or gold.origin.is_file or not same_rules:
         return None
-    return _finished_table(tuple(gold.names), settings)
+    return finished_table(tuple(gold.names), settings)
 
 
-@lru_cache(maxsize=4)  # a model's tags are the same from call to call
-def _finished_table(names: tuple[str, ...], settings: Settings) -> TagTable:
+def finished_table(names: tuple[str, ...], settings: Settings) -> TagTable:
+    """A model's tags are the same from call to call, and short sentences often have the same few."""
+    return (_small_table if len(names) <= _FEW_NAMES else _large_table)(names, settings)
+
+
+def _table(names: tuple[str, ...], settings: Settings) -> TagTable:
     table = TagTable(list(names), GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
     table.update()
     return table
+
+
+_small_table, _large_table = lru_cache(maxsize=512)(_table), lru_cache(maxsize=4)(_table)

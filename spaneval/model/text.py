@@ -44,6 +44,16 @@ def is_space(codes: Array) -> Bools:
     return _IS_SPACE.take(codes, mode="clip")
 
 
+def may_be_space(codes: Array) -> Bools:
+    """All whitespace, with control characters and some punctuation. On a long text it is quicker than `is_space`."""
+    suspects: Bools = codes <= ord(" ")
+    highest = codes.max(initial=0)
+    for first, last in ((0x85, 0xA0), (0x1680, 0x3000)):
+        if highest >= first:
+            suspects |= codes - np.uint32(first) <= last - first  # those below the first wrap around
+    return suspects
+
+
 def eight_bytes(data: Array, starts: Ints, lengths: Ints) -> Array:
     """Up to eight bytes from each start, as one number. `data` ends in PADDING."""
     words: Array = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))[starts]
@@ -58,6 +68,14 @@ class Characters(NamedTuple):
     offsets: Ints
 
 
+def _without_spaces(codes: Array, offsets: Ints) -> Characters:
+    suspects = where(may_be_space(codes))
+    spaces = suspects[is_space(codes[suspects])]
+    if not len(spaces):
+        return Characters(codes, offsets)
+    return Characters(np.delete(codes, spaces), offsets - spaces.searchsorted(offsets))
+
+
 @dataclass(slots=True)
 class Text:
     """Token `i` is `units[starts[i]:ends[i]]`. Tokens are in order and do not overlap.
@@ -70,7 +88,12 @@ class Text:
     starts: Ints
     ends: Ints
     running: bool = False  # the tokens are consecutive slices of a text with its own spacing, not words
-    solid: bool = False  # code points with no whitespace, no empty token and nothing between tokens
+    bounds: Ints | None = None  # if the text is `solid`: the starts, and then the last end
+
+    @classmethod
+    def solid(cls, codes: Array, bounds: Ints) -> Text:
+        """Code points with no whitespace, no empty token and nothing between tokens."""
+        return cls(codes, bounds[:-1], bounds[1:], bounds=bounds)
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> Text:
@@ -87,9 +110,10 @@ class Text:
         parts = [text.units[text.starts[0] : text.ends[-1]] for text in texts]
         bases = offsets_of(np.array([len(part) for part in parts]))
         shifts = [(text, base - text.starts[0]) for text, base in zip(texts, bases, strict=False)]
-        if all(text.solid for text in texts):
-            bounds = np.concatenate([*(text.starts + shift for text, shift in shifts), bases[-1:]])
-            return cls(_padded(parts), bounds[:-1], bounds[1:], solid=True)
+        if all(text.bounds is not None for text in texts):
+            return cls.solid(
+                _padded(parts), np.concatenate([*(text.starts + shift for text, shift in shifts), bases[-1:]])
+            )
         return cls(
             _padded(parts),
             np.concatenate([text.starts + shift for text, shift in shifts]),
@@ -101,14 +125,17 @@ class Text:
         return len(self.starts)
 
     def __getitem__(self, part: slice) -> Text:
-        return Text(self.units, self.starts[part], self.ends[part], self.running, self.solid)
+        if self.bounds is not None:
+            first, stop, _ = part.indices(len(self))
+            return Text.solid(self.units, self.bounds[first : max(first, stop) + 1])
+        return Text(self.units, self.starts[part], self.ends[part], self.running)
 
     def take(self, positions: Ints) -> Text:
         """The tokens at these positions, in any order."""
         starts, ends = self.starts[positions], self.ends[positions]
         offsets = offsets_of(ends - starts)
         units = _padded([self.units.take(ranges(starts, ends))])
-        return Text(units, offsets[:-1], offsets[1:], self.running, self.solid)
+        return Text(units, offsets[:-1], offsets[1:], self.running, None if self.bounds is None else offsets)
 
     def blanked(self, positions: Ints) -> Text:
         """With the tokens at these positions made empty."""
@@ -118,7 +145,7 @@ class Text:
 
     def in_code_points(self) -> Text:
         codes, offsets = self.with_whitespace()
-        return Text(codes, offsets[:-1], offsets[1:], self.running, self.solid)
+        return Text(codes, offsets[:-1], offsets[1:], self.running)
 
     def hashes(self) -> Array:
         """A number for each token of a file's bytes: the same for equal tokens, and almost surely not for others."""
@@ -148,6 +175,8 @@ class Text:
 
     def extent(self) -> int:
         """How many units the tokens hold."""
+        if self.bounds is not None:
+            return int(self.bounds[-1] - self.bounds[0])
         return int(self.ends.sum() - self.starts.sum())
 
     def equals(self, other: Text) -> bool:
@@ -168,7 +197,7 @@ class Text:
 
     def blanks(self) -> Ints:
         """The tokens that are empty or all whitespace."""
-        if self.solid:
+        if self.bounds is not None:
             return EMPTY
         if self.units.itemsize > 1:
             return where(np.diff(self.characters().offsets) == 0)
@@ -180,15 +209,9 @@ class Text:
         return suspects.compress(np.diff(offsets) == 0)
 
     def characters(self) -> Characters:
-        if self.solid and len(self):
-            offsets = np.append(self.starts, self.ends[-1])
-            offsets -= self.starts[0]
-            return Characters(self.packed(), offsets)
-        codes, offsets = self.with_whitespace()
-        spaces = is_space(codes)
-        if not spaces.any():
-            return Characters(codes, offsets)
-        return Characters(codes[~spaces], offsets - where(spaces).searchsorted(offsets))
+        if (bounds := self.bounds) is not None:
+            return Characters(self.packed(), bounds - bounds[0] if bounds[0] else bounds)
+        return _without_spaces(*self.with_whitespace())
 
     def with_whitespace(self) -> tuple[Array, Ints]:
         """The tokens' code points end to end, and the offset of each token."""
@@ -198,8 +221,15 @@ class Text:
         trailing = where(codes.view(np.int8) < -64)  # the bytes 10xxxxxx, which start no character
         return code_points(as_string(codes)), offsets - trailing.searchsorted(offsets) if len(trailing) else offsets
 
-    def compacted(self) -> Text:
-        """The same tokens without the rest of the file's bytes, to keep."""
+    def compacted(self, like: Text | None = None) -> Text:
+        """The same tokens without the rest of the file's bytes, to keep. Segmentations of one text share it."""
+        if (
+            like
+            and like.bounds is not None
+            and self.bounds is not None
+            and np.array_equal(like.packed(), self.packed())
+        ):
+            return Text.solid(like.packed(), self.characters().offsets)
         if self.units.itemsize > 1:
             return self
         offsets = offsets_of(self.ends - self.starts).astype(np.int32 if len(self.units) < 2**31 else np.intp)
@@ -210,7 +240,7 @@ class Text:
         if not len(self):
             return self.units[:0]
         units = self.units[self.starts[0] : self.ends[-1]]
-        if self.solid or self.extent() == len(units):
+        if self.extent() == len(units):
             return units
         if self.units.itemsize > 1:
             return self.units.take(ranges(self.starts, self.ends))

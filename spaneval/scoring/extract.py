@@ -65,8 +65,9 @@ class Extractor:
         """The spans of the `kept` positions, on the axis."""
         block = placement.block
         if self.decodes:
-            layers = [self._from_tags(placement, kept, table) for table in self.table.layers()]
-            spans = Spans.join(layers) if self.table.deeper else layers[0]
+            spans = self._from_tags(placement, kept, self.table)
+            if deeper := self.table.deeper:
+                spans = Spans.join([spans, *(self._from_tags(placement, kept, table) for table in deeper.layers())])
         elif block.spans is not None:
             self.table.check(block.spans.label, block, block.spans.start)
             spans = self._labelled(block.spans.copy(block.spans.flat), self.table)
@@ -87,8 +88,8 @@ class Extractor:
     def _from_tags(self, placement: Placement, kept: Ints | None, table: TagTable) -> Spans:
         block = placement.block
         decoded = decode(block, table, kept)
-        faulty = self._repair.dropped(decoded, block)
-        first, stop, name, _ = decoded
+        faulty = self._repair.dropped(decoded, block, table, kept)
+        first, stop, name = decoded
         score = None if block.scores is None else mean_scores(block.scores, first, stop, kept)
         spans = Spans(first, _past_pieces(stop, placement.pieces), name, score, flat=True)
         return self._labelled(spans if faulty is None else spans[~faulty], table)
@@ -113,7 +114,7 @@ class Extractor:
             for name in where(uses).tolist():
                 spelling = table.spellings[name]
                 self.spellings[spelling] = self.spellings.get(spelling, 0) + int(uses[name])
-        spans.label = table.label.take(spans.label)
+        spans.label = table.label[spans.label]
         return spans if self.decodes or not table.outside else spans[spans.label >= 0]
 
 

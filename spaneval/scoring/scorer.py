@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from spaneval.align.axis import Pair
 from spaneval.align.feed import Feed
-from spaneval.model.arrays import EMPTY, Array, Bools, Ints
+from spaneval.model.arrays import EMPTY, Array, Bools, Ints, where
 from spaneval.model.block import GOLD, PRED, Pairing
 from spaneval.model.counts import Counts
 from spaneval.model.labels import Labels
 from spaneval.model.remarks import Remarks
+from spaneval.model.running_total import RunningTotal
 from spaneval.model.settings import Settings
 from spaneval.model.spans import Spans
 from spaneval.model.tags import shared_table
@@ -28,6 +30,9 @@ from spaneval.scoring.vocabulary import items_of, look_up
 if TYPE_CHECKING:
     from spaneval.scoring.by_record import Slicer
 
+NO_COUNTS = np.zeros((3, 0), int)
+_NO_TAGS = Counts()
+
 
 class Scorer(ABC):
     """With `keep`, the tally holds the matched spans too; without, memory does not grow with the input."""
@@ -41,11 +46,10 @@ class Scorer(ABC):
         self._labels = table.labels if table else Labels(settings, task, fold_case)
         self._gold = Extractor(gold, GOLD, task, self._labels, settings, table)
         self._pred = Extractor(pred, PRED, task, self._labels, settings, table)
-        self._by_label: Array = np.zeros((3, 0), int)  # gold, predicted, credit
+        self._by_label: Array = NO_COUNTS  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}
-        self._tags_pair = self._gold.decodes and self._pred.decodes
-        self._tags = self._tags_agreeing = 0
+        self._tags = RunningTotal(_NO_TAGS) if self._gold.decodes and self._pred.decodes else None
         self._kept: list[Matched] | None = [] if keep else None
         self._is_seen = None if settings.vocab is None else look_up(settings.vocab)
         self._slicer: Slicer | None = None
@@ -64,11 +68,13 @@ class Scorer(ABC):
         kept = kept_positions(pair, self._gold.table)
         pair, gold, pred = self._score(pair, kept)
         self._by_label = counted_by_label(gold, pred, len(self._labels.names), self._by_label)
-        stacked = self._gold.table.deeper or self._pred.table.deeper
-        self._tags_pair = self._tags_pair and not stacked and first_unpaired(pair, kept) is None
-        if self._tags_pair:
-            tags, agreeing = agreeing_tags(pair, kept, (self._gold.table, self._pred.table))
-            self._tags, self._tags_agreeing = self._tags + tags, self._tags_agreeing + agreeing
+        tables = self._gold.table, self._pred.table
+        if self._tags and not (tables[GOLD].deeper or tables[PRED].deeper or first_unpaired(pair, kept)):
+            self._tags.add(
+                partial(agreeing_tags, pair, kept, tables), gold.block.origin.is_file or pred.block.origin.is_file
+            )
+        else:
+            self._tags = None
         if kept.skipped:
             gold, pred = gold.without(kept.skipped[GOLD]), pred.without(kept.skipped[PRED])
         seen = self._count_seen(gold, self._is_seen) if self._is_seen else None
@@ -103,9 +109,9 @@ class Scorer(ABC):
             (self._feeds[GOLD].reading(), self._feeds[PRED].reading()),
             by_name(names, self._by_label),
             self._others,
-            Counts(self._tags, self._tags, self._tags_agreeing) if self._tags_pair else None,
+            self._tags,
             {(names[gold], names[pred]): items for (gold, pred), items in self._confusion.items()},
-            forms=(self._gold.forms, self._pred.forms),
+            form_totals=(self._gold.forms, self._pred.forms),
             remarks=self.remarks,
             met=self._labels.met or set(),
             spellings=self._pred.spellings if self._labels.fold_case else None,
@@ -149,8 +155,9 @@ class Scorer(ABC):
             return stretch
         gold = gold._replace(block=gold.block.compacted())
         same_tokens = gold.block.text is not None and pair.by_position and self._settings.align != "position"
-        pred = pred._replace(block=replace(pred.block, text=gold.block.text) if same_tokens else pred.block.compacted())
-        return stretch._replace(gold=gold, pred=pred)
+        text = gold.block.text
+        block = replace(pred.block, text=text) if same_tokens else pred.block.compacted(like=text)
+        return stretch._replace(gold=gold, pred=pred._replace(block=block))
 
 
 def counted_by_label(gold: Side, pred: Side, labels: int, so_far: Array) -> Array:
@@ -162,9 +169,9 @@ def counted_by_label(gold: Side, pred: Side, labels: int, so_far: Array) -> Arra
             _by_label(gold.spans.label, gold.credit.earned, labels),
         ]
     )
-    if known := so_far.shape[1]:
+    if so_far is not NO_COUNTS:
         counts = counts.astype(np.result_type(counts, so_far))
-        counts[:, :known] += so_far
+        counts[:, : so_far.shape[1]] += so_far
     return counts
 
 
@@ -177,4 +184,4 @@ def _by_label(label: Ints, weights: Array | None, size: int) -> Array:
         return np.bincount(label, weights, size)
     if size == 1:  # as in segmentation, where spans are many
         return np.array([len(label) if weights is None else np.count_nonzero(weights)])
-    return np.bincount(label if weights is None else label.compress(weights), minlength=size)
+    return np.bincount(label if weights is None else label[where(weights)], minlength=size)

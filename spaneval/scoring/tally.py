@@ -13,6 +13,7 @@ from spaneval.model.classes import label_key
 from spaneval.model.counts import Counts
 from spaneval.model.errors import InputError
 from spaneval.model.remarks import Remarks
+from spaneval.model.running_total import RunningTotal
 from spaneval.model.schemes import Forms
 from spaneval.model.settings import Settings
 from spaneval.scoring.matched import Stretches
@@ -31,9 +32,9 @@ class Tally:
     by_label: dict[str, Triple]
     # Scores beside the headline, by name: "boundaries", "oov", "semeval exact" and so on.
     others: dict[str, Counts] = field(default_factory=dict)
-    tags: Counts | None = None  # tags that agree, if they paired one to one throughout
+    tag_total: RunningTotal[Counts] | None = None
     confusion: dict[tuple[str, str], float] = field(default_factory=dict)
-    forms: tuple[Forms | None, Forms | None] = (None, None)
+    form_totals: tuple[RunningTotal[Forms] | None, RunningTotal[Forms] | None] = (None, None)
     remarks: Remarks = field(default_factory=Remarks)
     met: set[str] = field(default_factory=set)  # every label, before and after mapping
     # Where letter case is overlooked: how many predicted spans had each spelling.
@@ -46,6 +47,16 @@ class Tally:
     def key(self, label: str) -> str:
         """Labels with the same key were counted as one."""
         return label_key(label, self.task, fold_case=self.spellings is not None)
+
+    @property
+    def tags(self) -> Counts | None:
+        """The tags that agree, if they paired one to one throughout."""
+        return self.tag_total.value() if self.tag_total else None
+
+    @property
+    def forms(self) -> list[Forms | None]:
+        """How each side's tags formed their spans, if it has tags."""
+        return [total.value() if total else None for total in self.form_totals]
 
     @property
     def counts_label(self) -> Callable[[str], bool] | None:
@@ -88,7 +99,7 @@ class Tally:
         labels = _added(self.by_label, other.by_label.items(), _add_triples)
         gold_forms, pred_forms = (
             mine + theirs if mine and theirs else mine or theirs
-            for mine, theirs in zip(self.forms, other.forms, strict=True)
+            for mine, theirs in zip(self.form_totals, other.form_totals, strict=True)
         )
         gold_reading, pred_reading = map(Reading.pooled, self.readings, other.readings)
         confusion = _added(self.confusion, other.confusion.items(), add)
@@ -102,7 +113,7 @@ class Tally:
             (gold_reading, pred_reading),
             labels,
             _added(self.others, other.others.items(), add),
-            self.tags + other.tags if self.tags and other.tags else None,
+            self.tag_total + other.tag_total if self.tag_total and other.tag_total else None,
             confusion,
             (gold_forms, pred_forms),
             remarks,

@@ -7,6 +7,7 @@ import numpy as np
 from spaneval.align.axis import Intervals, Pair, Placement
 from spaneval.model.arrays import EMPTY, Ints, where
 from spaneval.model.block import Block
+from spaneval.model.counts import Counts
 from spaneval.model.meanings import SKIPPED
 from spaneval.model.tags import TagTable
 
@@ -66,7 +67,7 @@ def first_unpaired(pair: Pair, kept: Kept) -> tuple[int, int] | None:
     return int(np.append(gold, pair.gold.block.size)[at]), int(np.append(pred, pair.pred.block.size)[at])
 
 
-def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> tuple[int, int]:
+def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> Counts:
     """How many tags are paired, and how many of the pairs mean the same."""
     gold, pred = pair.gold.block.tags, pair.pred.block.tags
     assert gold is not None and pred is not None
@@ -79,7 +80,7 @@ def agreeing_tags(pair: Pair, kept: Kept, tables: tuple[TagTable, TagTable]) -> 
     else:
         doubted = where((gold != next(iter(ours.outside), -1)) | (pred != next(iter(theirs.outside), -1)))
     gold, pred = gold[doubted], pred[doubted]
-    return size, size - int(np.count_nonzero(ours.identity.take(gold) != theirs.identity.take(pred)))
+    return Counts(size, size, size - int(np.count_nonzero(ours.identity(gold) != theirs.identity(pred))))
 
 
 def _extents(side: Placement, positions: Ints) -> tuple[Ints, Ints]:

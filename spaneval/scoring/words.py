@@ -19,7 +19,7 @@ from spaneval.scoring.match.strict import twins
 from spaneval.scoring.matched import Credit, Side
 from spaneval.scoring.multiword import Words, pairs_by_form, words_of
 from spaneval.scoring.parts_of_speech import PartsOfSpeech, has_parts_of_speech
-from spaneval.scoring.scorer import Scorer, by_name, counted_by_label
+from spaneval.scoring.scorer import NO_COUNTS, Scorer, by_name, counted_by_label
 from spaneval.scoring.tally import Tally
 from spaneval.scoring.tokens import Kept
 
@@ -37,7 +37,7 @@ class WordScorer(Scorer):
         self._text_errors = self._word_errors = 0.0  # the former are words that are wrong where the texts differ
         self._doubt: InputError | None = None
         self._parts_of_speech: PartsOfSpeech | None = None
-        self._by_tag: Array = np.zeros((3, 0), int)
+        self._by_tag: Array = NO_COUNTS
         untagged = [source for source in self._sources if not has_parts_of_speech(source, settings.suffix)]
         if not untagged:
             self._parts_of_speech = PartsOfSpeech(self._sources, settings)

@@ -1,28 +1,29 @@
-"""seqeval's arguments to a run of the pipeline, and its tally to columns of counts."""
+"""seqeval's arguments to counts by label. Its sides always pair by position, so they need no aligner."""
 
 import warnings
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.compat.seqeval.tags import check_tags, detect_scheme, prefixes, scheme_name, settings_for
+from spaneval.compat.seqeval.tags import check_tags, detect_scheme, prefixes, scheme_name, sound_spans, table_of
 from spaneval.model.arrays import Array
 from spaneval.model.block import GOLD, SIDES
 from spaneval.model.errors import InputError, counted, quoted
 from spaneval.read.objects.sequences import as_array, as_sentences
 from spaneval.read.objects.tag_lists import tag_sources
-from spaneval.scoring.matched import Stretches
-from spaneval.scoring.pipeline import run
-from spaneval.scoring.tally import Tally
+from spaneval.scoring.match.strict import match_strictly
+from spaneval.scoring.matched import Credit, Side
+from spaneval.scoring.scorer import NO_COUNTS, counted_by_label
 
 
 class LabelCounts(NamedTuple):
-    """A row for each label, in alphabetical order."""
+    """An entry for each label, in alphabetical order."""
 
-    names: list[str]
-    gold: Array
-    pred: Array
-    tp: Array
+    names: tuple[str, ...] = ()
+    gold: tuple[float, ...] = ()
+    pred: tuple[float, ...] = ()
+    tp: tuple[float, ...] = ()
 
 
 def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool, sample_weight: Any) -> LabelCounts:
@@ -36,20 +37,40 @@ def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool,
     name = None if scheme is None else scheme_name(scheme)
     if strict and name is None:
         name = detect_scheme(prefixes(gold, suffix) or prefixes(pred, suffix))
-    for source in (gold, pred):
-        check_tags(source, name, suffix)
-    tally = run(gold, pred, settings_for(name, suffix), keep=weights is not None)
+    check_tags([gold, pred], name, suffix)
+    table = table_of(gold, name, suffix)
+    labels, counts, weighted = table.labels.names, NO_COUNTS, NO_COUNTS
+    dropped_in_gold = dropped_in_pred = 0
+    for gold_block, pred_block in zip(gold.blocks, pred.blocks, strict=True):
+        (in_gold, gold_faults), (in_pred, pred_faults) = (
+            sound_spans(gold_block, table, name),
+            sound_spans(pred_block, table, name),
+        )
+        dropped_in_gold, dropped_in_pred = dropped_in_gold + gold_faults, dropped_in_pred + pred_faults
+        gold_credit, pred_credit = match_strictly(in_gold, in_pred)
+        sides = Side(gold_block, gold.names, in_gold, gold_credit), Side(pred_block, pred.names, in_pred, pred_credit)
+        counts = counted_by_label(*sides, len(labels), counts)
+        if weights is not None:
+            weighted = counted_by_label(
+                _weighted(sides[0], weights), _weighted(sides[1], weights), len(labels), weighted
+            )
+            weights = weights[gold_block.size :]
     if name:
-        _account_for_dropped(tally, name, strict)
-    names = sorted(tally.labels)
-    if weights is not None and tally.stretches:
-        return LabelCounts(names, *_weighted(tally.stretches, names, weights))
-    rows = [(counts.gold, counts.pred, counts.tp) for counts in map(tally.labels.__getitem__, names)]
-    return LabelCounts(names, *np.array(rows, np.int64).reshape(-1, 3).T)
+        _account_for_dropped(dropped_in_gold, dropped_in_pred, name, strict)
+    if weights is not None:  # a label whose spans all weigh 0 still has its row
+        rows = zip(labels, *weighted.astype(weights.dtype).tolist(), strict=True)
+        return LabelCounts(*zip(*sorted(compress(rows, map(any, counts.T))), strict=True))
+    rows = zip(labels, *counts.tolist(), strict=True)
+    return LabelCounts(*zip(*sorted(row for row in rows if row[1] or row[2]), strict=True))
 
 
-def _account_for_dropped(tally: Tally, scheme: str, strict: bool) -> None:
-    in_gold, in_pred = (forms.faults(scheme.lower()) if forms else 0 for forms in tally.forms)
+def _weighted(side: Side, weights: Array) -> Side:
+    """Each span counts as the weight of its first position."""
+    worth = weights[side.spans.start]
+    return side._replace(credit=Credit(side.credit.earned * worth, worth))
+
+
+def _account_for_dropped(in_gold: int, in_pred: int, scheme: str, strict: bool) -> None:
     if not strict and (in_gold or in_pred):
         raise InputError(
             f"{counted(in_gold + in_pred, 'span')} broke {scheme}, and a scheme without a mode does not say what "
@@ -68,15 +89,3 @@ def _checked_weights(sample_weight: Any, sentences: int) -> Array:
     if not np.isfinite(weights).all() or (weights < 0).any():
         raise InputError("sample_weight must be finite and not below 0")
     return weights.astype(float if weights.dtype.kind == "f" else np.int64)
-
-
-def _weighted(stretches: Stretches, names: list[str], weights: Array) -> Array:
-    """The gold, predicted and right spans of each label, each counting as the weight of its first position."""
-    rows = {name: row for row, name in enumerate(names)}
-    totals = np.zeros((3, len(names)))
-    for gold, pred, labels, *_ in stretches:
-        row = np.array([rows.get(label, -1) for label in labels], np.intp)
-        for total, spans in zip(totals, (gold.spans, pred.spans, gold.spans[gold.credit.earned > 0]), strict=True):
-            total += np.bincount(row[spans.label], weights[spans.start], len(names))
-        weights = weights[gold.block.size :]
-    return totals.astype(weights.dtype)

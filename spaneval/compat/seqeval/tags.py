@@ -9,14 +9,14 @@ import numpy as np
 
 from spaneval.align.feed import Feed
 from spaneval.model.arrays import where
-from spaneval.model.block import GOLD, Block, Memory, Source
-from spaneval.model.decode import decode
+from spaneval.model.block import Block, Memory, Source
+from spaneval.model.decode import decode, forms_of
 from spaneval.model.errors import InputError, quoted
-from spaneval.model.labels import Labels
 from spaneval.model.meanings import not_a_tag
 from spaneval.model.schemes import ILL_FORMED, OUTSIDE, parse_tag
-from spaneval.model.settings import DISCARD_BOTH, Settings
-from spaneval.model.tags import TagTable
+from spaneval.model.settings import Settings
+from spaneval.model.spans import Spans
+from spaneval.model.tags import TagTable, finished_table
 from spaneval.read.objects.numbering import number_items
 from spaneval.read.objects.sequences import sentence_offsets
 
@@ -32,11 +32,22 @@ _TELLING = {
 }
 
 
+def table_of(source: Source, scheme: str | None, suffix: bool) -> TagTable:
+    return finished_table(tuple(source.names), _settings(scheme, suffix))
+
+
 @cache
-def settings_for(scheme: str | None, suffix: bool) -> Settings:
-    """With a scheme, the spans that break it are dropped on both sides."""
+def _settings(scheme: str | None, suffix: bool) -> Settings:
     settings = Settings.of({"task": "spans", "scheme": scheme, "suffix": suffix})
-    return replace(settings, label_map=(("", NAMELESS),), repair=DISCARD_BOTH if scheme else "keep", stacked_tags=False)
+    return replace(settings, label_map=(("", NAMELESS),), stacked_tags=False)
+
+
+def sound_spans(block: Block, table: TagTable, scheme: str | None) -> tuple[Spans, int]:
+    """The spans that do not break the scheme, and how many do."""
+    decoded = decode(block, table)
+    spans = Spans(decoded.first, decoded.stop, table.label[decoded.name], flat=True)
+    sound = spans[~ILL_FORMED[scheme.lower()][forms_of(decoded, block, table)]] if scheme else spans
+    return sound, len(decoded.first) - len(sound.start)
 
 
 def scheme_name(scheme: Any) -> str:
@@ -57,16 +68,19 @@ def detect_scheme(letters: set[str]) -> str:
 
 def prefixes(source: Source, suffix: bool) -> set[str]:
     """Those that this side uses, other than O."""
-    check_tags(source, None, suffix)
+    check_tags([source], None, suffix)
     return {parsed[0] for tag in _used(source) if (parsed := parse_tag(source.names[tag], suffix))} - {OUTSIDE}
 
 
-def check_tags(source: Source, scheme: str | None, suffix: bool) -> None:
-    problems = {number: found for number, tag in enumerate(source.names) if (found := _problem(tag, scheme, suffix))}
-    if problems and (faulty := problems.keys() & _used(source)):
-        number = min(faulty)
-        block = next(block for block in Feed(source).blocks() if block.tags is not None and number in block.tags)
-        raise InputError(problems[number], block.place(int(np.argmax(block.tags == number))))
+def check_tags(sources: list[Source], scheme: str | None, suffix: bool) -> None:
+    """The sources share their names."""
+    names = sources[0].names
+    problems = {number: found for number, tag in enumerate(names) if (found := _problem(tag, scheme, suffix))}
+    for source in sources if problems else ():
+        if faulty := problems.keys() & _used(source):
+            number = min(faulty)
+            block = next(block for block in Feed(source).blocks() if block.tags is not None and number in block.tags)
+            raise InputError(problems[number], block.place(int(np.argmax(block.tags == number))))
 
 
 def one_side(sentences: Sequence[Sequence[str]]) -> tuple[Source, Block]:
@@ -82,17 +96,12 @@ def spans_in(
 ) -> Iterator[tuple[int, str, int, int]]:
     """Each span's sentence, label, start and exclusive end, the last two counted through all the sentences."""
     source, block = one_side(sentences)
-    check_tags(source, scheme, suffix)
-    settings = settings_for(scheme, suffix)
-    table = TagTable(source.names, GOLD, Labels(settings, "spans", fold_case=False), settings, prefixed=True)
-    table.update()
-    first, stop, name, form = decode(block, table)
-    if scheme:
-        sound = ~ILL_FORMED[scheme.lower()][form]
-        first, stop, name = first[sound], stop[sound], name[sound]
-    sentence = block.sentences.searchsorted(first, "right") - 1
-    labels = map(table.spellings.__getitem__, name.tolist())
-    return zip(sentence.tolist(), labels, first.tolist(), stop.tolist(), strict=True)
+    check_tags([source], scheme, suffix)
+    table = table_of(source, scheme, suffix)
+    spans, _ = sound_spans(block, table, scheme)
+    sentence = block.sentences.searchsorted(spans.start, "right") - 1
+    labels = map(table.labels.names.__getitem__, spans.label.tolist())
+    return zip(sentence.tolist(), labels, spans.start.tolist(), spans.end.tolist(), strict=True)
 
 
 def _used(source: Source) -> set[int]:

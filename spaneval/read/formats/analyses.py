@@ -101,7 +101,7 @@ class _Reader:
         starts = cells.starts.take(rows)
         ends = _feature_ends(grid.data, starts, cells.ends.take(rows), self._features.joint, self._wanted)
         block = Block(self._origin, len(rows), self._sentences.of(len(rows), rows.searchsorted(breaks)))
-        block.text, block.lines = Text(codes, offsets[:-1], offsets[1:], solid=True), rows + chunk.line
+        block.text, block.lines = Text.solid(codes, offsets), rows + chunk.line
         block.tags = self._names.number(grid.data, Cells(starts, ends), block.lines)
         block.closed = self._sentences.due
         return Records.of_block(block)

@@ -254,5 +254,7 @@ def _parted(fields: Text, joint: str, block: Block) -> tuple[Text, Text]:
             block.place(int(bare[0])),
         )
     offsets = offsets_of(last - starts)
-    words = Text(codes.take(ranges(starts, last)), offsets[:-1], offsets[1:], solid=bool((last > starts).all()))
+    words = Text(
+        codes.take(ranges(starts, last)), offsets[:-1], offsets[1:], bounds=offsets if (last > starts).all() else None
+    )
     return words, Text(codes, last + 1, ends)

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
-from spaneval.model.arrays import Ints, changes, distinct, where
+from spaneval.model.arrays import EMPTY, Array, Bools, Ints, changes, distinct, where
 from spaneval.model.block import Block, Origin
 from spaneval.model.errors import InputError, quoted
-from spaneval.model.text import Text, code_points, is_space
+from spaneval.model.text import Text, code_points, is_space, may_be_space
 
 WHITESPACE = "space"
+_ZERO_WIDTH_SPACE = "\u200b"  # which Khmer, Lao, Burmese and Thai put between words
 _MARKS = "|/"
 _OWN_MARKS = r"(?<=\d)[|/](?=\d)|://[!-{]*"  # those of dates, fractions and links
 _CAPITALS = r"[A-Z][A-Z0-9$+_-]{0,15}"
@@ -55,8 +58,7 @@ def tag_of_features(features: Iterable[str | None]) -> str:
 
 
 def with_visible_spaces(text: str) -> str:
-    """Khmer, Lao, Burmese and Thai put a zero-width space between words."""
-    return text.replace("\u200b", " ")
+    return text.replace(_ZERO_WIDTH_SPACE, " ")
 
 
 def choose_separator(given: str, lines: list[str]) -> str:
@@ -83,33 +85,58 @@ def words_block(origin: Origin, text: Text, line_starts: Ints) -> Block:
     return Block(origin, len(text), distinct(line_starts)[:-1], text)
 
 
-def split_words(lines: str, separator: str, line_end: str = "\n") -> tuple[Text, Ints]:
+def split_words(lines: str, separator: str) -> tuple[Text, Ints]:
     """The words of whole lines, without their whitespace; and how many words come before each line, and in all."""
     codes = code_points(BEST_TAGS.sub("", lines) if separator == "|" else lines)
-    gap = is_space(codes)
-    if separator != WHITESPACE:
-        cut = codes == ord(separator)
-        if separator in _MARKS and separator * 3 in lines:
-            cut[_literal_marks(where(cut))] = False
-        cut |= codes == ord(line_end)
-        gap |= cut
-    gaps = where(gap)
+    text, cuts, empty = cut_words(codes, separator, line_end="\n")
+    line_starts = np.append(0, where(cuts == ord("\n")) + 1)
+    return text, line_starts - empty.searchsorted(line_starts) if len(empty) else line_starts
+
+
+def cut_words(codes: Array, separator: str, line_end: str = "") -> tuple[Text, Array, Ints]:
+    """The words without their whitespace, the character at each cut, and which of the cuts end no word."""
+    enders = (" " + _ZERO_WIDTH_SPACE if separator == WHITESPACE else separator) + line_end
+    is_gap, gaps, cuts, only_enders = _gaps(codes, enders)
     offsets = np.arange(-1, len(gaps))
     np.subtract(gaps, offsets[1:], out=offsets[1:])  # the characters of words before each gap
     offsets[0] = 0
-    ends_line = codes.take(gaps) == ord(line_end)
-    if separator != WHITESPACE and np.count_nonzero(cut) < len(gaps):
-        cuts = cut.take(gaps)
-        offsets, ends_line = offsets.compress(np.append(True, cuts)), ends_line.compress(cuts)
-    line_starts = np.append(0, where(ends_line) + 1)
-    if len(empty := where(offsets[1:] == offsets[:-1])):
-        offsets, line_starts = distinct(offsets), line_starts - empty.searchsorted(line_starts)
-    return Text(codes.compress(~gap), offsets[:-1], offsets[1:], solid=True), line_starts
+    if separator != WHITESPACE and not only_enders:
+        ends_word = _is_any_of(cuts, enders)
+        offsets, cuts = offsets.compress(np.append(True, ends_word)), cuts.compress(ends_word)
+    empty = where(offsets[1:] == offsets[:-1])
+    letters = codes.take(where(~is_gap), mode="wrap")  # twice as quick as `compress`
+    return Text.solid(letters, distinct(offsets) if len(empty) else offsets), cuts, empty
+
+
+def _gaps(codes: Array, enders: str) -> tuple[Bools, Ints, Array, bool]:
+    """Which characters belong to no word, where and what those are, and whether they are all `enders`."""
+    is_gap = may_be_space(codes)
+    if enders[0] > " ":
+        is_gap |= codes == ord(enders[0])
+    gaps = where(is_gap)
+    marks = codes.take(gaps)
+    ends_word = _is_any_of(marks, enders)
+    if enders[0] in _MARKS:
+        separators = where(marks == ord(enders[0]))
+        ends_word[separators[_literal_marks(gaps.take(separators))]] = False
+    others = where(~ends_word)
+    in_words = others[~is_space(marks[others])]
+    if len(in_words):
+        is_gap[gaps[in_words]] = False
+        gaps, marks = np.delete(gaps, in_words), np.delete(marks, in_words)
+    return is_gap, gaps, marks, len(others) == len(in_words)
+
+
+def _is_any_of(codes: Array, characters: str) -> Bools:
+    found: Bools = reduce(or_, (codes == ord(character) for character in characters))
+    return found
 
 
 def _literal_marks(marks: Ints) -> Ints:
-    """In `1///2`, the slash between two separators is a word."""
+    """Which of the separators at these places are words, as the middle slash is in `1///2`."""
+    if not (marks[2:] - marks[:-2] == 2).any():
+        return EMPTY
     index = np.arange(len(marks))
     starts_run = changes(marks - index)
     depth = index - np.maximum.accumulate(index * starts_run)
-    return marks[:-1].compress((depth[:-1] % 2 == 1) & ~starts_run[1:])
+    return where((depth[:-1] % 2 == 1) & ~starts_run[1:])

@@ -12,7 +12,7 @@ from spaneval.model.classes import class_name
 from spaneval.model.errors import InputError, counted, quoted
 from spaneval.read.objects.numbering import few_at_a_time, number_items
 from spaneval.read.objects.sequences import as_array, as_sentences, sentence_offsets
-from spaneval.read.objects.tag_lists import Tags, check_lengths, sources_of
+from spaneval.read.objects.tag_lists import check_lengths, source_of
 
 _MOST_COUNTED = 1 << 16  # integer classes in a range this small are numbered without sorting
 
@@ -34,14 +34,14 @@ def class_sources(gold: Any, pred: Any, positive: Any, weights: Any, scores: Any
     check_lengths(sides[GOLD].offsets, sides[PRED].offsets)
     # True, 1 and 1.0 are one class. It is called True only if nothing is a number.
     booleans = all(isinstance(value, bool | np.bool_) for side in sides for value in side.values)
-    gold_tags, pred_tags = (
-        Tags(side.numbers, side.offsets, _names(side, number, booleans)) for number, side in enumerate(sides)
-    )
+    names = [_names(side, number, booleans) for number, side in enumerate(sides)]
     item_weights = _column(weights, "weights", size)
     if item_weights is not None and len(negative := where(item_weights < 0)):
         raise InputError(f"the weight {item_weights[negative[0]]:g} is below 0", f"weights, item {negative[0] + 1}")
-    sources = sources_of(gold_tags, pred_tags, item_weights, _column(scores, "scores", size))
-    return *sources, None if positive is None else _name(positive, booleans) or str(positive)
+    offsets = sides[GOLD].offsets
+    in_gold = source_of(GOLD, sides[GOLD].numbers, offsets, names[GOLD], weights=item_weights)
+    in_pred = source_of(PRED, sides[PRED].numbers, offsets, names[PRED], scores=_column(scores, "scores", size))
+    return in_gold, in_pred, None if positive is None else _name(positive, booleans) or str(positive)
 
 
 def _classes(value: Any, side: int) -> _Classes:

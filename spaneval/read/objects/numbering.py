@@ -1,7 +1,7 @@
 """Python objects to numbers. For lists of tags this is most of the time that scoring takes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import count
@@ -39,10 +39,12 @@ class Numberer:
         return np.frombuffer(bytearray(found), np.uint8) if len(numbers) <= 256 else np.fromiter(found, np.int32)
 
 
-def few_at_a_time(sentences: int, size: int) -> Iterator[slice]:
+def few_at_a_time(sentences: int, size: int) -> Iterable[slice]:
     """Slices of that many sentences, which have `size` items in all. There is at least one."""
-    step = max(sentences * FEW // max(size, 1), 1)
-    return (slice(first, first + step) for first in range(0, sentences or 1, step))
+    if size <= FEW:
+        return (slice(None),)
+    step = max(sentences * FEW // size, 1)
+    return (slice(first, first + step) for first in range(0, sentences, step))
 
 
 def joined(parts: list[Ints]) -> Ints:

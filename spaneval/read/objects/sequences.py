@@ -11,6 +11,7 @@ from spaneval.model.errors import InputError, quoted
 
 # Positions a block. The arrays of a block this size stay in the processor's cache.
 BLOCK_SIZE = 1 << 17
+_LISTS = frozenset((list, tuple))
 
 
 def as_array(value: Any) -> Array:
@@ -35,10 +36,12 @@ def as_sequence(value: Any, side: str, wanted: str) -> Sequence[Any]:
 
 def as_sentences(value: Any, side: str, item: str) -> tuple[Sequence[Sequence[Any]], bool]:
     """One sentence or a sequence of them, as the latter; and whether it was the former."""
-    sentences = as_sequence(value, side, f"a list of {item}s, or a list of such lists")
-    if sentences and (isinstance(sentences[0], str) or not _holds_items(sentences[0])):
-        return [sentences], True
-    if set(map(type, sentences)) - {list, tuple}:
+    sentences = (
+        value if type(value) in _LISTS else as_sequence(value, side, f"a list of {item}s, or a list of such lists")
+    )
+    if not _LISTS.issuperset(map(type, sentences)):
+        if isinstance(sentences[0], str) or not _holds_items(sentences[0]):
+            return [sentences], True
         sentences = [
             as_sequence(sentence, f"{side}, sentence {number}", f"a list of {item}s")
             for number, sentence in enumerate(sentences, 1)
@@ -47,8 +50,6 @@ def as_sentences(value: Any, side: str, item: str) -> tuple[Sequence[Sequence[An
 
 
 def _holds_items(value: Any) -> bool:
-    if isinstance(value, list):
-        return True
     return len(value.shape) > 0 if hasattr(value, "shape") else isinstance(value, Iterable)
 
 

@@ -1,6 +1,6 @@
 """Tags from memory: lists of strings, or label ids and logits with `id2label`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import compress, repeat
 from operator import ne
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from spaneval.model.arrays import Array, Bools, Floats, Ints, where
+from spaneval.model.arrays import EMPTY, Array, Floats, Ints, where
 from spaneval.model.block import GOLD, IN_MEMORY, PRED, SIDES, Block, Source
 from spaneval.model.errors import Fault, InputError, counted, quoted
 from spaneval.model.id2label import IGNORED_ID
+from spaneval.read.objects import sequences
 from spaneval.read.objects.label_ids import IdTable
 from spaneval.read.objects.numbering import Numberer, few_at_a_time, flattened, joined, number_items
 from spaneval.read.objects.sequences import as_array, as_sentences, batches, sentence_offsets
@@ -30,14 +31,6 @@ class Tags(NamedTuple):
     def place(self, side: int, position: int) -> str:
         sentence = int(self.offsets.searchsorted(position, "right"))
         return f"{SIDES[side]}, sentence {sentence}, token {position - self.offsets[sentence - 1] + 1}"
-
-
-class _Changes(NamedTuple):
-    """The predicted sentences that are not gold's."""
-
-    sentences: Bools
-    lengths: list[int]
-    numbers: Ints
 
 
 def tag_sources(gold: Any, pred: Any, id2label: Any, scores: bool = False) -> tuple[Source, Source]:
@@ -67,35 +60,38 @@ def _from_strings(gold: _Sentences, pred: _Sentences) -> tuple[Source, Source]:
     """The sides are numbered together, so that one table serves both."""
     offsets, numberer = sentence_offsets(gold), Numberer()
     try:
-        numbers, changes = _number_with_changes(gold, pred, offsets.item(-1), numberer)
+        in_gold, in_pred = _numbered(gold, pred, offsets, numberer)
+    except InputError:
+        raise
     except (TypeError, ValueError):  # lists or arrays in place of tags
         raise InputError(_MIXED) from None
-    lengths = offsets[1:] - offsets[:-1]
-    if len(gold) != len(pred) or lengths[changes.sentences].tolist() != changes.lengths:
-        check_lengths(offsets, sentence_offsets(pred))
-    predicted = numbers.astype(changes.numbers.dtype)  # which is the wider
-    predicted[changes.sentences.repeat(lengths)] = changes.numbers
     names = numberer.items()
-    gold_tags, pred_tags = Tags(numbers, offsets, names), Tags(predicted, offsets, names)
     if not all(map(isinstance, names, repeat(str))):
-        _check_strings(gold_tags, GOLD)
-        _check_strings(pred_tags, PRED)
-    return sources_of(gold_tags, pred_tags)
+        _check_strings(Tags(in_gold, offsets, names), GOLD)
+        _check_strings(Tags(in_pred, offsets, names), PRED)
+    return source_of(GOLD, in_gold, offsets, names), source_of(PRED, in_pred, offsets, names)
 
 
-def _number_with_changes(gold: _Sentences, pred: _Sentences, size: int, numberer: Numberer) -> tuple[Ints, _Changes]:
+def _numbered(gold: _Sentences, pred: _Sentences, offsets: Ints, numberer: Numberer) -> tuple[Ints, Ints]:
     """Comparing a tag takes a fraction of the time of looking it up, and most predicted sentences are gold's."""
-    gold_parts, pred_parts, differs = [], [], bytearray()
-    lengths: list[int] = []
-    for few in few_at_a_time(len(gold), size):
+    gold_parts, changed_parts, differs = [], [], bytearray()
+    even = len(gold) == len(pred)
+    for few in few_at_a_time(len(gold), offsets.item(-1)):
         ours, theirs = gold[few], pred[few]
         gold_parts.append(numberer.number(ours))
-        wrong = bytes(map(ne, ours, theirs))
-        changed = list(compress(theirs, wrong))
-        pred_parts.append(numberer.number(changed))
-        differs += wrong
-        lengths += map(len, changed)
-    return joined(gold_parts), _Changes(np.frombuffer(differs, bool), lengths, joined(pred_parts))
+        differs += (wrong := bytearray(map(ne, ours, theirs)))
+        if any(wrong):
+            changed_parts.append(numberer.number(changed := list(compress(theirs, wrong))))
+            even = even and list(map(len, changed)) == list(map(len, compress(ours, wrong)))
+    if not even:
+        check_lengths(offsets, sentence_offsets(pred))
+    in_gold = joined(gold_parts)
+    if not changed_parts or all(differs):
+        return in_gold, joined(changed_parts) if changed_parts else in_gold
+    numbers = joined(changed_parts)
+    in_pred = in_gold.astype(np.promote_types(in_gold.dtype, numbers.dtype))
+    in_pred[np.frombuffer(differs, bool).repeat(offsets[1:] - offsets[:-1])] = numbers
+    return in_gold, in_pred
 
 
 def _check_strings(tags: Tags, side: int) -> None:
@@ -169,20 +165,16 @@ def check_lengths(gold: Ints, pred: Ints) -> None:
         )
 
 
-def sources_of(
-    gold: Tags, pred: Tags, weights: Floats | None = None, scores: Floats | None = None
-) -> tuple[Source, Source]:
-    """Of two sides with the same sentence lengths."""
-    assert gold.names is not None and pred.names is not None
-    gold_blocks, pred_blocks = [], []
-    for first, stop in batches(gold.offsets):
-        start, end = gold.offsets.item(first), gold.offsets.item(stop)
-        sentences = gold.offsets[first:stop] - start
-        gold_blocks.append(Block(IN_MEMORY[GOLD], end - start, sentences, None, gold.values[start:end]))
-        pred_blocks.append(Block(IN_MEMORY[PRED], end - start, sentences, None, pred.values[start:end]))
-        gold_blocks[-1].weights = None if weights is None else weights[start:end]
-        pred_blocks[-1].scores = None if scores is None else scores[start:end]
-    return (
-        Source(IN_MEMORY[GOLD], "tags", iter(gold_blocks), gold.names),
-        Source(IN_MEMORY[PRED], "tags", iter(pred_blocks), pred.names),
-    )
+def source_of(
+    side: int, tags: Ints, offsets: Ints, names: list[Any], weights: Floats | None = None, scores: Floats | None = None
+) -> Source:
+    """`offsets` are the sentences' bounds."""
+    whole = Block(IN_MEMORY[side], len(tags), offsets[:-1], None, tags, None, None, scores, weights)
+    blocks = iter([whole]) if len(tags) <= sequences.BLOCK_SIZE else _in_batches(whole, offsets)
+    return Source(whole.origin, "tags", blocks, names)
+
+
+def _in_batches(whole: Block, offsets: Ints) -> Iterator[Block]:
+    for first, stop in batches(offsets):
+        start, end = offsets.item(first), offsets.item(stop)
+        yield whole.part(slice(start, end), end - start, offsets[first:stop] - start, EMPTY)

@@ -10,15 +10,23 @@ from typing import Any
 from spaneval.model.block import IN_MEMORY, SIDES, Block, Form, Origin, Source
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.settings import Settings
-from spaneval.read.notations.words import WHITESPACE, choose_separator, split_words, with_visible_spaces, words_block
+from spaneval.model.text import code_points
+from spaneval.read.notations.words import (
+    WHITESPACE,
+    choose_separator,
+    cut_words,
+    split_words,
+    with_visible_spaces,
+    words_block,
+)
 from spaneval.read.objects import sequences
 from spaneval.read.objects.numbering import Numbering
-from spaneval.read.objects.sequences import as_sentences, batches, sentence_offsets
+from spaneval.read.objects.sequences import as_sentences, sentence_offsets
 from spaneval.read.objects.tagged_words import Library, as_it_stands, as_token_lists, tag_of
 
-# Two control characters stand between words and sentences, as words may hold any whitespace.
-_WORD_END, _SENTENCE_END = "\x00", "\x01"
-_SAMPLED, _SEARCHED = 20_000, 500
+_JOINT = "\x00"  # between words, which may hold any whitespace
+_SAMPLED, _SEARCHED = 20_000, 500  # characters or words
+_SAMPLED_SENTENCES = 256
 # A tab, two words in a row with a joint, or a first line of one word and a tag.
 _MAYBE_TAGGED = re.compile(r"\t|[/_#|]\S*+ ++\S+[/_#|]|\A\s*[^\s/]+/[^\s/]++\s*$", re.MULTILINE)
 
@@ -35,7 +43,6 @@ def word_source(value: Any, side: int, settings: Settings) -> Source:
             return tagged
         lines = [line for line in with_visible_spaces(value[:_SAMPLED]).split("\n") if line.strip()]
         separator = choose_separator(settings.separator[side], lines)
-        value = with_visible_spaces(value) if separator == WHITESPACE else value
         return Source(origin, "words", _from_text(value, separator, origin), [], Form(options=("separator",)))
     items, library = as_token_lists(value, origin.name)
     if library:
@@ -103,28 +110,31 @@ def _from_text(text: str, separator: str, origin: Origin) -> Iterator[Block]:
 
 
 def _from_lists(sentences: Sequence[Sequence[Any]], origin: Origin) -> Iterator[Block]:
-    offsets = sentence_offsets(sentences)
-    for first, stop in batches(offsets * 2):  # words are longer than tags
-        batch = sentences[first:stop]
+    sample = sentences[:: len(sentences) // _SAMPLED_SENTENCES + 1]
+    # A power of two, so that both sides nearly always end their blocks with the same sentence.
+    step = 1 << (len(sample) * sequences.BLOCK_SIZE // max(4 * sum(map(len, sample)), 1)).bit_length()
+    for first in range(0, len(sentences) or 1, step):
+        batch = sentences[first : first + step]
+        starts = sentence_offsets(batch)
         try:
-            joined = _SENTENCE_END.join([*map(_WORD_END.join, batch), ""])
+            joined = _JOINT.join([*map(_JOINT.join, filter(None, batch)), ""])
         except TypeError:
             raise _not_a_word(batch, first, origin) from None
-        text, sentence_starts = split_words(joined, _WORD_END, _SENTENCE_END)
-        if len(sentence_starts) != len(batch) + 1 or len(text) > offsets[stop] - offsets[first]:
+        text, cuts, empty = cut_words(code_points(joined), _JOINT)
+        if len(cuts) != starts[-1]:
             raise _not_a_word(batch, first, origin)
-        yield Block(origin, len(text), sentence_starts[:-1], text)
+        yield Block(origin, len(text), (starts - empty.searchsorted(starts))[:-1], text)
 
 
 def _not_a_word(batch: Sequence[Sequence[Any]], before: int, origin: Origin) -> InputError:
     return next(
         InputError(
-            f"{quoted(word)} is not a word: words are strings, without the characters U+0000 and U+0001",
+            f"{quoted(word)} is not a word: words are strings, without the character U+0000",
             f"{origin.name}, sentence {number}, token {position}",
         )
         for number, sentence in enumerate(batch, before + 1)
         for position, word in enumerate(sentence, 1)
-        if not isinstance(word, str) or _WORD_END in word or _SENTENCE_END in word
+        if not isinstance(word, str) or _JOINT in word
     )
 
 

@@ -30,4 +30,4 @@ def classification_report(y_true: Any, y_pred: Any, **options: Any) -> Any:
 
 def unique_labels(y_true: Any, y_pred: Any, scheme: Any, suffix: bool = False) -> list[str]:
     """The labels that `average=None` gives values for."""
-    return count(y_true, y_pred, "strict", scheme, suffix, None).names
+    return list(count(y_true, y_pred, "strict", scheme, suffix, None).names)
