@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from spaneval.align.axis import Pair
-from spaneval.align.characters import TextAligner
 from spaneval.align.feed import Feed
 from spaneval.align.position import PositionAligner
 from spaneval.model.remarks import Remarks
@@ -13,10 +12,14 @@ from spaneval.model.settings import Settings
 def align(gold: Feed, pred: Feed, settings: Settings, remarks: Remarks, lengths: bool, words: bool) -> Iterator[Pair]:
     """With `lengths`, the axis counts characters wherever the text is known. With `words`, the cuts are scored."""
     by_position = PositionAligner(gold, pred, settings, lengths)
-    by_text = TextAligner(gold, pred, settings, remarks, words)
-    while True:
-        aligner = by_position if by_position.applies() else by_text
-        if pair := aligner.next_pair():
+    by_text = None
+    while not (gold.finished and pred.finished):
+        if by_position.applies():
+            pair = by_position.next_pair()
+        else:
+            from spaneval.align.characters import TextAligner
+
+            by_text = by_text or TextAligner(gold, pred, settings, remarks, words)
+            pair = by_text.next_pair()
+        if pair:
             yield pair
-        if gold.finished and pred.finished:
-            return

@@ -6,15 +6,11 @@ import signal
 import sys
 from contextlib import suppress
 
-_KEPT_BYTES = 32 << 20
-
 
 def main() -> None:
     """Set the process up before numpy loads: most of a small run is start-up."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take longer to start than they could save
     gc.set_threshold(200_000)  # imports and parsed records make many objects, and no garbage in cycles
-    # glibc keeps up to twice the largest block that was freed. Without one, each chunk's arrays are paged in anew.
-    bytes(_KEPT_BYTES // 2)
     if hasattr(signal, "SIGPIPE"):  # end quietly when the reader has gone, as in `| head`
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     for name in ("SIGTERM", "SIGHUP"):  # unwind as on Ctrl-C, so that no half-written file stays

@@ -131,7 +131,7 @@ class Result(Printable):
         """The counts of each label of either side, by name."""
         return MappingProxyType(_ByName(sorted(self.tally.labels.items(), key=lambda label: _order(label[0]))))
 
-    @cached_property
+    @property
     def micro(self) -> Counts:
         """All labels' counts pooled."""
         return Counts.of(*map(sum, zip((0, 0, 0), *self.tally.by_label.values(), strict=True)))

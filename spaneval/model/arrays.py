@@ -15,6 +15,10 @@ EMPTY: Ints = np.zeros(0, np.intp)
 HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses no bits
 _HALF = np.uint64(32)
 
+# glibc keeps up to twice the largest block that was freed so far. Without one, each chunk's arrays are paged in anew,
+# which is a fifth of the time on a usual test set.
+bytes(16 << 20)
+
 
 def where(mask: Array) -> Ints:
     """The indices at which a flat mask is set. Several times quicker than `flatnonzero` on short arrays."""

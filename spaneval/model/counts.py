@@ -24,11 +24,10 @@ class Counts:
 
     @classmethod
     def of(cls, gold: float, pred: float, tp: float) -> Counts:
-        return cls(plain(gold), plain(pred), plain(tp))
+        return cls(gold, pred, tp) if type(gold + pred + tp) is int else cls(plain(gold), plain(pred), plain(tp))
 
     def __add__(self, other: Counts) -> Counts:
-        gold, pred, tp = self.gold + other.gold, self.pred + other.pred, self.tp + other.tp
-        return Counts(gold, pred, tp) if isinstance(gold + pred + tp, int) else Counts.of(gold, pred, tp)
+        return Counts.of(self.gold + other.gold, self.pred + other.pred, self.tp + other.tp)
 
     @property
     def fp(self) -> float:

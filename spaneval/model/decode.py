@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.model.arrays import Bools, Floats, Ints, ranges, where
+from spaneval.model.arrays import EMPTY, Bools, Floats, Ints, ranges, where
 from spaneval.model.block import NO_TAG, Block
 from spaneval.model.meanings import LEFT_OUT, SKIPPED
 from spaneval.model.schemes import form_of
@@ -28,6 +28,9 @@ class Decoded(NamedTuple):
     name: Ints
 
 
+_NO_SPANS = Decoded(EMPTY, EMPTY, EMPTY)
+
+
 def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     """The spans of a block's tags. With `kept`, the other positions are passed over as if absent."""
     assert block.tags is not None
@@ -40,6 +43,8 @@ def decode(block: Block, table: TagTable, kept: Ints | None = None) -> Decoded:
     inside = where(tags != outside[0]) if outside else np.arange(len(tags))
     if len(outside) > 1:
         inside = inside[table.label.take(tags.take(inside)) != LEFT_OUT]
+    if not len(inside):
+        return _NO_SPANS
     names = tags[inside].astype(np.intp, copy=False)
     positions = inside if kept is None else kept[inside]
     table.check(names, block, positions)

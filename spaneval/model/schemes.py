@@ -56,7 +56,9 @@ TELLING_LETTERS = frozenset("".join(_OWN_LETTERS.values()))
 
 
 def form_of(first: Ints, last: Ints, before: Bools, after: Bools) -> Ints:
-    return np.ravel_multi_index((first, last, before, after), (4, 4, 2, 2))
+    """Its index in `_FORMS`."""
+    forms: Ints = 16 * first + 4 * last + (2 * before.view(np.int8) + after)
+    return forms
 
 
 @lru_cache(maxsize=8192)

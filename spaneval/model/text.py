@@ -56,8 +56,13 @@ def may_be_space(codes: Array) -> Bools:
 
 def eight_bytes(data: Array, starts: Ints, lengths: Ints) -> Array:
     """Up to eight bytes from each start, as one number. `data` ends in PADDING."""
-    words: Array = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))[starts]
+    words = _words_at(data, starts)
     words &= _LOW_BYTES.take(lengths, mode="clip")
+    return words
+
+
+def _words_at(data: Array, starts: Ints) -> Array:
+    words: Array = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))[starts]
     return words
 
 
@@ -188,11 +193,15 @@ class Text:
             return False
         if self.units.itemsize > 1:
             return np.array_equal(self.packed(), other.packed())
-        # Most tokens fit one machine word; only the tails of the others need more.
-        if (eight_bytes(self.units, self.starts, lengths) != eight_bytes(other.units, other.starts, lengths)).any():
+        # The first eight bytes and the last eight settle nearly every token.
+        differences = _words_at(self.units, self.starts) ^ _words_at(other.units, other.starts)
+        if (differences & _LOW_BYTES.take(lengths, mode="clip")).any():
             return False
         long = where(lengths > 8)
-        ours, theirs = (_in_eights(text.units, text.starts[long] + 8, text.ends[long]) for text in (self, other))
+        if (_words_at(self.units, self.ends[long] - 8) != _words_at(other.units, other.ends[long] - 8)).any():
+            return False
+        long = long[lengths[long] > 16]
+        ours, theirs = (_in_eights(text.units, text.starts[long] + 8, text.ends[long] - 8) for text in (self, other))
         return np.array_equal(ours, theirs)
 
     def blanks(self) -> Ints:
@@ -201,12 +210,16 @@ class Text:
             return EMPTY
         if self.units.itemsize > 1:
             return where(np.diff(self.characters().offsets) == 0)
-        leads = np.ndarray(len(self.units) - 1, "<u2", self.units, strides=(1,))[self.starts]
-        suspects = where(_OPENS_SPACE.take(leads) | (self.starts == self.ends))
+        leads = self.units.view(np.int8).take(self.starts)  # as signed, the bytes of other scripts are below 0
+        suspects = where((leads <= ord(" ")) | (self.starts == self.ends))
+        starts = self.starts[suspects]
+        two_bytes = self.units.take(starts) + 256 * self.units.take(starts + 1).astype(np.intp)
+        suspects = suspects[_OPENS_SPACE.take(two_bytes) | (starts == self.ends[suspects])]
         if not len(suspects):
             return EMPTY
         offsets = Text(self.units, self.starts[suspects], self.ends[suspects]).characters().offsets
-        return suspects.compress(np.diff(offsets) == 0)
+        blanks: Ints = suspects.compress(np.diff(offsets) == 0)
+        return blanks
 
     def characters(self) -> Characters:
         if (bounds := self.bounds) is not None:

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
+from operator import eq
 from typing import Any
 
 from spaneval.model.classes import label_key, without_point_zero
@@ -17,7 +18,7 @@ from spaneval.read.names import ANNOTATION_ROLES, Role, meaning_of
 
 FILLERS = frozenset(("", "_", "-"))  # what stands in a cell that has no value
 _PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "CONJP", "INTJ", "LST", "PRT", "SBAR", "UCP", "NC", "VC", "PC"}
-_MAY_BE_TAG = re.compile(r".$|.[-_]|O[|+]|.*[-_].$")  # spares most tokens a parse
+_MAY_BE_TAG = re.compile(r".[-_]|O[|+]|.*[-_].$")  # spares most tokens a parse
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"-?\d+([.,]0*)?")
 _FILE_NAME = re.compile(r"[!-~]{0,120}")
@@ -68,6 +69,17 @@ class Field:
         field.layers, field.role = layers, None
         return field
 
+    def below_first(self) -> Field:
+        """With no name, and without the first row, which may be a header."""
+        field = Field(self.key, "", self.cells[1:] or self.cells, self.settings)
+        if len(self.cells) > 1:  # quicker than counting anew
+            field.uses = Counter(self.uses)
+            field.uses[self.cells[0]] -= 1
+            if not field.uses[self.cells[0]]:
+                del field.uses[self.cells[0]]
+            field._parsed = {cell: parts for cell, parts in self._parsed.items() if cell in field.uses}
+        return field
+
     @property
     def option_value(self) -> str:
         """As --column and --id name it."""
@@ -92,7 +104,7 @@ class Field:
     def _parsed(self) -> dict[str, tuple[str, str]]:
         """Tags in the other order count too, so that the refusal can name --suffix."""
         suffix = self.settings.suffix
-        candidates = filter(_MAY_BE_TAG.match, self.uses)
+        candidates = [cell for cell in self.uses if len(cell) == 1 or (not cell.isalpha() and _MAY_BE_TAG.match(cell))]
         return {
             cell: parts
             for cell in candidates
@@ -172,9 +184,9 @@ class Field:
 
     def holds_words(self) -> bool:
         """Not an index, an offset, or an id that runs over many rows."""
-        if self.share({*FILLERS, *filter(_CODE.fullmatch, self.uses)}) > 0.8:
+        if self.share({*FILLERS, *filter(_CODE.fullmatch, filterfalse(str.isalpha, self.uses))}) > 0.8:
             return False
-        repeats = sum(one == other for one, other in pairwise(self.cells))
+        repeats = sum(map(eq, self.cells, self.cells[1:]))
         return len(self.cells) < 4 or repeats < len(self.cells) * 2 / 3
 
     def holds_positions(self) -> bool:

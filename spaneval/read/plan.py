@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from copy import copy
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -21,6 +21,7 @@ from spaneval.model.errors import InputError
 from spaneval.model.folding import likeness
 from spaneval.model.options import Path
 from spaneval.model.settings import Settings
+from spaneval.read.ahead import Worker
 from spaneval.read.records import Records, RecordSource
 from spaneval.read.request import Candidate, Request
 from spaneval.read.stream import STANDARD_INPUT, InputFile
@@ -36,23 +37,34 @@ class Format(NamedTuple):
     name: str  # as --format gives it
     module: str
     suffixes: tuple[str, ...] = ()
-    sign: str = "^"  # a pattern that the sample must hold, before the module is even loaded; none if no sample shows it
+    # A pattern that the sample must hold before the module is even loaded; none if no sample shows the format.
+    # Every line of the sample comes after a newline, as a pattern that starts with one is searched quickly.
+    sign: str = "^"
     openings: tuple[bytes, ...] = ()  # by which a file says what it is, whatever its name
 
 
 # In the order in which they are tried, except that a format comes first for its own openings and suffixes.
 _FORMATS = (
-    Format("brat", "formats.brat", (".ann",), r"\AT\d+\t\S+ \d+ \d+[\t;]"),
+    Format("brat", "formats.brat", (".ann",), r"\A\nT\d+\t\S+ \d+ \d+[\t;]"),
     Format(
-        "xml", "formats.xml_documents", (), r"\A<collection[\s>]|\A<\w+>\s*<TEXT>", (b"<?xml", b"<!DOCTYPE collection")
+        "xml",
+        "formats.xml_documents",
+        (),
+        r"\A\n<(?:collection[\s>]|\w+>\s*<TEXT>)",
+        (b"<?xml", b"<!DOCTYPE collection"),
     ),
     Format("parquet", "containers.arrow", (".parquet",), "", (b"PAR1",)),
     Format("spacy", "formats.docbin", (".spacy",), ""),
     Format("webanno", "formats.webanno", (), "", (b"#FORMAT=",)),
-    Format("json", "containers.json_files", (".json", ".jsonl", ".ndjson"), r"\A[\[{]"),
-    Format("pubtator", "formats.pubtator", (".pubtator",), r"\A[^\s|]+\|t\|"),
-    Format("conllu", "formats.conllu", (".conllu",), r"(?m)^ *\d[\d.-]*(?:(?: *+\t| ++)\S*+){9}|\A# *global\.columns"),
-    Format("mecab", "formats.analyses", (), r"(?m)^EOS\s*$|\t[^\t\n]*(?:,\*|詞)"),
+    Format("json", "containers.json_files", (".json", ".jsonl", ".ndjson"), r"\A\n[\[{]"),
+    Format("pubtator", "formats.pubtator", (".pubtator",), r"\A\n[^\s|]+\|t\|"),
+    Format(
+        "conllu",
+        "formats.conllu",
+        (".conllu",),
+        r"\n(?: *+\d[\d.-]*+(?:(?: *+\t| ++)\S*+){9}|(?<=\A\n)# *global\.columns)",
+    ),
+    Format("mecab", "formats.analyses", (), r"(?m)\nEOS\s*$|\t(?:[^\t\n,詞]++|,(?!\*))*+[,詞]"),
     Format("table", "containers.tables", (".csv", ".xlsx", ".xlsm"), r'[,;"\t]'),
     Format("tagged-words", "formats.tagged_words"),  # before column files, which would take its lines for rows
     Format("conll", "containers.columns"),
@@ -79,12 +91,13 @@ def plan_files(
     if gold == pred == STANDARD_INPUT:
         raise InputError("standard input can be only one of the two files; for one file with both columns, give - once")
     files: list[InputFile] = []
+    worker = Worker(closing)
 
     def readings(given: Side, *sides: int) -> Iterator[Candidate]:
         if callable(given):
             return given(Request(SIDES[sides[0]], settings, sides, scores))
         files.append(InputFile(given, settings.encoding[sides[0]], closing, held_gold if GOLD in sides else None))
-        return _candidates(files[-1], Request(files[-1].origin.name, settings, sides, scores))
+        return _candidates(files[-1], Request(files[-1].origin.name, settings, sides, scores, worker=worker))
 
     def progress() -> float | None:
         return files[0].progress() if files else None
@@ -188,8 +201,9 @@ def _candidates(file: InputFile, request: Request) -> Iterator[Candidate]:
     formats = [one for one in _FORMATS if one.name == chosen] or [*by_name, *_FORMATS]
     if formats[0].name in ("json", "xml"):
         file.line_limit = JSON_LINE_CHARACTERS
+    opening_lines = cache(lambda: "\n" + "\n".join(file.sample).lstrip())  # a file that is not text has none
     for one in formats:
-        if chosen != "auto" or one in by_name or (one.sign and re.search(one.sign, "\n".join(file.sample).lstrip())):
+        if chosen != "auto" or one in by_name or (one.sign and re.search(one.sign, opening_lines())):
             readings = import_module(f"spaneval.read.{one.module}").candidates(file, request, chosen != "auto")
             if first := next(readings, None):
                 yield first

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from spaneval.model.arrays import Ints
 from spaneval.model.errors import InputError
 from spaneval.model.settings import Settings, flag
+from spaneval.read.ahead import Worker
 from spaneval.read.paths import OwnPath
 from spaneval.read.records import Key, RecordSource
 
@@ -29,6 +30,7 @@ class Request:
     single: bool = False  # the file is read for its own sake, with no other side
     running_rows: bool = False  # rows are a text's words, even if no empty line shows it
     on_tags: Callable[[Grid, Cells, Ints], None] | None = None  # is shown each chunk of a column file, with its tags
+    worker: Worker | None = None
 
     def __post_init__(self) -> None:
         if len(self.sides) == 1 and any("," in path for _, path in self.settings.span_key):

@@ -60,7 +60,7 @@ class InputFile:
         self._taken: list[Chunk] | None = None
         self._chunks, self._ended = self._read(), False
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """In lower case, and looking past `.gz`."""
         return Path(self.path.name.lower().removesuffix(".gz")).suffix

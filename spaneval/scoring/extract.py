@@ -10,7 +10,7 @@ from spaneval.align.axis import Placement
 from spaneval.align.feed import Feed
 from spaneval.model.arrays import Ints, where
 from spaneval.model.block import GOLD, Block
-from spaneval.model.decode import decode, mean_scores
+from spaneval.model.decode import Decoded, decode, mean_scores
 from spaneval.model.labels import Labels
 from spaneval.model.schemes import OUTSIDE
 from spaneval.model.settings import Settings
@@ -33,14 +33,28 @@ def marks_words(feed: Feed) -> bool:
     return OUTSIDE not in tags or not tags.isdisjoint("BMES") or feed.block.text is None
 
 
+class Shared:
+    """The table of two sides from memory. Where the prediction has gold's very tags, they are decoded once."""
+
+    def __init__(self, table: TagTable) -> None:
+        self.table = table
+        self._last: tuple[Ints | None, Decoded] | None = None
+
+    def decoded(self, block: Block) -> Decoded:
+        if self._last is None or self._last[0] is not block.tags:
+            self._last = block.tags, decode(block, self.table)
+        return self._last[1]
+
+
 class Extractor:
     def __init__(
-        self, feed: Feed, side: int, task: str, labels: Labels, settings: Settings, table: TagTable | None = None
+        self, feed: Feed, side: int, task: str, labels: Labels, settings: Settings, shared: Shared | None = None
     ) -> None:
         source = feed.source
         self.side = side
         self.decodes = source.kind == "tags" and task != "labels" and (task != "words" or marks_words(feed))
-        self.table = table or TagTable(source.names, side, labels, settings, prefixed=self.decodes)
+        self._shared = shared
+        self.table = shared.table if shared else TagTable(source.names, side, labels, settings, prefixed=self.decodes)
         self._repair = Repair(self.table, side, settings)
         self.forms = self._repair.forms if self.decodes else None
         self.spellings: dict[str, int] = {}  # in files: how many predicted spans had each spelling
@@ -52,7 +66,7 @@ class Extractor:
             feed.table = self.table
 
     def update(self) -> None:
-        if self._named:
+        if self._named and not self._shared:
             self.table.update()
 
     def all_spans(self, feed: Feed) -> Iterator[tuple[Block, Spans]]:
@@ -87,7 +101,11 @@ class Extractor:
 
     def _from_tags(self, placement: Placement, kept: Ints | None, table: TagTable) -> Spans:
         block = placement.block
-        decoded = decode(block, table, kept)
+        decoded = (
+            self._shared.decoded(block)
+            if self._shared and table is self.table and kept is None
+            else decode(block, table, kept)
+        )
         faulty = self._repair.dropped(decoded, block, table, kept)
         first, stop, name = decoded
         score = None if block.scores is None else mean_scores(block.scores, first, stop, kept)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from spaneval.model.block import GOLD
 from spaneval.model.errors import InputError, counted
 from spaneval.model.settings import Settings
+from spaneval.read.ahead import usable_cores
 from spaneval.read.patterns import Run
 from spaneval.read.plan import HeldGold
 from spaneval.read.stream import InputFile
@@ -31,7 +32,7 @@ def run_many(
     runs: Sequence[Run], settings: Settings, executor: Executor | None, progress: Progress | None
 ) -> list[Tally]:
     """In the order of the runs. If any is refused, the refusal names them all."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     place = os.path.abspath if executor else str  # its workers may have another working folder
     by_gold: dict[str, list[str]] = {}
     for run in runs:

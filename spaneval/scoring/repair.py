@@ -1,5 +1,6 @@
 """Ill-formed spans: counted under every scheme, and kept, dropped or refused as --repair says."""
 
+from collections.abc import Container
 from functools import partial
 
 import numpy as np
@@ -26,7 +27,8 @@ class Repair:
 
     def dropped(self, decoded: Decoded, block: Block, layer: TagTable, kept: Ints | None) -> Bools | None:
         """Which of a block's spans to drop; None for none. `layer` is the table that decoded them."""
-        self.forms.add(partial(_counted, self._table, decoded, block, layer, kept), block.origin.is_file)
+        shown = self.forms.value().examples if block.origin.is_file else ()
+        self.forms.add(partial(_counted, self._table, decoded, block, layer, kept, shown), block.origin.is_file)
         if self._policy == "keep":
             return None
         faulty = ILL_FORMED[self._scheme].take(forms_of(decoded, block, layer, kept))
@@ -40,11 +42,15 @@ class Repair:
         return faulty
 
 
-def _counted(table: TagTable, decoded: Decoded, block: Block, layer: TagTable, kept: Ints | None) -> Forms:
+def _counted(
+    table: TagTable, decoded: Decoded, block: Block, layer: TagTable, kept: Ints | None, shown: Container[int]
+) -> Forms:
+    """With an example of each form that is not `shown` yet."""
     assert block.tags is not None
     forms = forms_of(decoded, block, layer, kept)
     counts = np.bincount(forms, minlength=FORM_COUNT)
-    firsts = [] if block.lines is None else sorted(int(np.argmax(forms == form)) for form in where(counts))
+    new = [] if block.lines is None else [form for form in where(counts).tolist() if form not in shown]
+    firsts = sorted(int(np.argmax(forms == form)) for form in new)
     examples = {
         int(forms[span]): f"{block.place(int(decoded.first[span]))} has {_shown(table, decoded, span, block)}"
         for span in firsts

@@ -19,7 +19,7 @@ from spaneval.model.running_total import RunningTotal
 from spaneval.model.settings import Settings
 from spaneval.model.spans import Spans
 from spaneval.model.tags import shared_table
-from spaneval.scoring.extract import Extractor
+from spaneval.scoring.extract import Extractor, Shared
 from spaneval.scoring.lengths import measured, with_ruler
 from spaneval.scoring.match import match
 from spaneval.scoring.matched import Matched, Side, Stretches
@@ -44,8 +44,9 @@ class Scorer(ABC):
         table = shared_table(gold.source, pred.source, settings) if task == "spans" else None
         fold_case = gold.source.origin.is_file and not settings.exact_labels
         self._labels = table.labels if table else Labels(settings, task, fold_case)
-        self._gold = Extractor(gold, GOLD, task, self._labels, settings, table)
-        self._pred = Extractor(pred, PRED, task, self._labels, settings, table)
+        shared = Shared(table) if table else None
+        self._gold = Extractor(gold, GOLD, task, self._labels, settings, shared)
+        self._pred = Extractor(pred, PRED, task, self._labels, settings, shared)
         self._by_label: Array = NO_COUNTS  # gold, predicted, credit
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}
@@ -91,7 +92,8 @@ class Scorer(ABC):
         if self._slicer:
             self._slicer.add(stretch)
         if self._kept is not None:
-            self._kept.append(self._compacted(stretch, pair))
+            is_all = not self._kept and self._feeds[GOLD].finished  # of a small input, which has little to spare
+            self._kept.append(stretch if is_all else self._compacted(stretch, pair))
 
     def finish(self) -> None:  # noqa: B027 (most tasks have nothing to refuse)
         """Refuse what shows only once all is scored."""
@@ -162,11 +164,12 @@ class Scorer(ABC):
 
 def counted_by_label(gold: Side, pred: Side, labels: int, so_far: Array) -> Array:
     """Rows of gold's counts, the prediction's and the credit, with a column for each label."""
+    in_gold, in_pred = gold.spans.label, pred.spans.label
     counts = np.array(
         [
-            _by_label(gold.spans.label, gold.credit.worth, labels),
-            _by_label(pred.spans.label, pred.credit.worth, labels),
-            _by_label(gold.spans.label, gold.credit.earned, labels),
+            _by_label(in_gold, gold.credit.worth, labels),
+            _by_label(in_pred, pred.credit.worth, labels),
+            _by_label(in_gold, gold.credit.earned, labels),
         ]
     )
     if so_far is not NO_COUNTS:
@@ -179,9 +182,9 @@ def by_name(names: list[str], counts: Array) -> dict[str, Triple]:
     return dict(zip(names, zip(*counts.tolist(), strict=True), strict=False))
 
 
-def _by_label(label: Ints, weights: Array | None, size: int) -> Array:
-    if weights is not None and weights.dtype != bool:
+def _by_label(label: Ints, weights: Array | None, size: int) -> Array | list[int]:
+    if weights is not None and weights.dtype.kind != "b":
         return np.bincount(label, weights, size)
-    if size == 1:  # as in segmentation, where spans are many
-        return np.array([len(label) if weights is None else np.count_nonzero(weights)])
-    return np.bincount(label if weights is None else label[where(weights)], minlength=size)
+    if size <= 1:  # as in segmentation, where spans are many
+        return [len(label) if weights is None else int(np.count_nonzero(weights))] * size
+    return np.bincount(label if weights is None else label[where(weights)], None, size)

@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from spaneval.model.arrays import Array, Ints, distinct, objects, ranges, where
+from spaneval.model.arrays import EMPTY, Array, Ints, distinct, objects, ranges, where
 from spaneval.model.settings import Settings
 from spaneval.model.text import eight_bytes
 from spaneval.read.containers.cells import Cells, Grid, trimmed
@@ -21,6 +21,8 @@ class Starts:
 
     def of(self, size: int, *found: Ints) -> Ints:
         """`found` may hold `size`, for a break after the chunk's last row."""
+        if not self.due and not any(map(len, found)):
+            return EMPTY
         rows = distinct(np.sort(np.concatenate([np.zeros(int(self.due), np.intp), *found]), kind="stable"))
         self.due = size in rows[-1:]
         return rows[:-1] if self.due else rows
@@ -71,9 +73,8 @@ class Ids:
 def comment_fields(sample: list[str], settings: Settings) -> list[Field]:
     """The comments `# key = value` that most sentences have."""
     values = defaultdict(list)
-    for line in sample:
-        if line[:1] == "#" and (found := re.fullmatch(r"# ?([\w.-]+) ?= ?(.*)", line)):
-            values[found[1]].append(found[2].strip())
+    for key, value in re.findall(r"\n# ?([\w.-]+) ?= ?(.*)", "\n".join(["", *sample])):
+        values[key].append(value.strip())
     sentences = max(map(len, values.values()), default=0)
     return [Field(key, key, own, settings, is_column=False) for key, own in values.items() if 2 * len(own) > sentences]
 

@@ -16,7 +16,7 @@ from spaneval.model.text import PADDING, Text, eight_bytes
 TAB, NEWLINE, SPACE = 9, 10, 32
 FOLD = 13  # stands for a line break within a table's cell; no chunk has a CR of its own
 _SLOT_BITS = 16
-_FIRST_CELLS = 2000
+_FIRST_CELLS = 1000
 _LONGEST_KEY = 64  # bytes; longer ones are held as objects, so that one long cell does not widen all
 
 
@@ -138,7 +138,8 @@ class Names:
         # One word more than the longest cell fills, so that a longer name cannot pass for it.
         words = _words(data, starts, lengths, longest // 8 + 1)
         if len(words) > len(self._words):
-            self._words = np.pad(self._words, ((0, len(words) - len(self._words)), (0, 0)))
+            more = np.zeros((len(words) - len(self._words), self._words.shape[1]), np.uint64)
+            self._words = np.concatenate([self._words, more])
         mixed = words[-1] * HASH_FACTOR
         for word in words[-2::-1]:  # from the last, so that empty words change nothing
             mixed += word

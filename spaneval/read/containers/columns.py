@@ -1,47 +1,28 @@
 """Column files, as in the CoNLL shared tasks: a token or an item a line, and an empty line after each sentence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
-
-import numpy as np
 
 from spaneval.model import limits
-from spaneval.model.arrays import EMPTY, Array, Ints, where
-from spaneval.model.block import GOLD, PRED, Block, Form, Origin
+from spaneval.model.block import GOLD, PRED, Form
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.schemes import parse_first_tag, task_of_tags
-from spaneval.model.text import Text
 from spaneval.read.batches import unzip
-from spaneval.read.carried import carried_fields, comment_of
-from spaneval.read.containers.breaks import Comments, Ids, Starts, comment_fields, restarts
-from spaneval.read.containers.cells import Cells, Grid, as_floats, as_keys, checksum, trimmed
+from spaneval.read.carried import carried_fields
+from spaneval.read.containers.breaks import Comments, comment_fields
+from spaneval.read.containers.column_reader import ColumnReader, Lines, Wanted
 from spaneval.read.containers.column_roles import Roles, may_restate, possible_roles
 from spaneval.read.containers.header import may_be_heading
 from spaneval.read.containers.layout import Layout, find_layout
-from spaneval.read.containers.line_kinds import LineKinds
-from spaneval.read.containers.odd_lines import Line
-from spaneval.read.containers.tag_cells import TagCells
 from spaneval.read.containers.uneven_rows import uneven_layout
 from spaneval.read.conventions import key_fields
 from spaneval.read.fields import Field
 from spaneval.read.names import Role
 from spaneval.read.notations.cell_marks import marked_columns, marks_in, with_marks_read
-from spaneval.read.records import Key, Notation, Records, RecordSource, shared_keys
-from spaneval.read.request import FIELD_OPTIONS, FILE_OPTIONS, Candidate, Request
-from spaneval.read.stream import Chunk, InputFile
-from spaneval.read.unread import Digest, UnreadFields, may_be_the_prediction
-
-
-class Lines(NamedTuple):
-    """A file's rows, with tabs or blanks between their cells."""
-
-    origin: Origin
-    chunks: Callable[[], Iterator[Chunk]]
-    format: str
-    description: str
-    options: tuple[str, ...] = (*FILE_OPTIONS, *FIELD_OPTIONS)
+from spaneval.read.records import Key, Notation, RecordSource, shared_keys
+from spaneval.read.request import Candidate, Request
+from spaneval.read.stream import InputFile
+from spaneval.read.unread import UnreadFields, may_be_the_prediction
 
 
 def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candidate]:
@@ -79,7 +60,7 @@ def column_candidates(lines: Lines, layout: Layout, request: Request) -> Iterato
             tuple(plan.keys),
             bool(plan.rivals),
             plan.items,
-            frozenset(cell for tags in roles.tags for cell in tags.cells[1:]),
+            frozenset().union(*(tags.cells[1:] for tags in roles.tags)),
             plan.header_doubt,
         )
 
@@ -114,7 +95,8 @@ class _ColumnPlan:
         unread = UnreadFields(self._rival_refusal) if watched else None
         has_text = any(field.name == "text" for field in self.comments)
         texts = Comments("text") if has_text and other and other.needs_text else None
-        reader = _Reader(self, items, {key.name: self.keys[key] for key in keys}, watched, unread, texts)
+        wanted = Wanted(items, {key.name: self.keys[key] for key in keys}, self.carried, watched, texts)
+        reader = ColumnReader(self.lines, self.layout, roles, request, wanted)
         marks = [None if request.any_word_is_a_tag else marks_in(tags) for tags in roles.tags]
         as_they_stand = not any(marks) and not any(tags.layers for tags in roles.tags)
         form = Form(self.lines.format if as_they_stand else "", self._description(), self.lines.options)
@@ -124,14 +106,14 @@ class _ColumnPlan:
                 self.lines.origin,
                 Notation.TAGS,
                 batches,
-                tags.names,
+                names,
                 form,
                 "item" if items else "sentence",
                 keys,
                 unread=unread,
                 header_doubt=doubt,
             )
-            for batches, tags in zip(unzip(reader.batches(), len(roles.tags)), reader.tags, strict=True)
+            for batches, names in zip(unzip(reader.batches(unread), len(roles.tags)), reader.names, strict=True)
         ]
         if request.settings.task == "words":  # marks are not a segmentation, so the tokens are
             return [
@@ -220,130 +202,3 @@ class _ColumnPlan:
             described = f"{self.lines.description}: {self.roles.description(self._classes)}"
         has_title = layout.preamble > bool(layout.header and layout.width > 1)
         return described + (f"; from line {layout.preamble + 1}" if has_title else "")
-
-
-class _Reader:
-    """Reads the whole file by its plan, a chunk at a time. `keys` are the fields that its records carry."""
-
-    def __init__(
-        self,
-        plan: _ColumnPlan,
-        items: bool,
-        keys: dict[str, Field],
-        watched: list[Field],
-        unread: UnreadFields | None,
-        texts: Comments | None,
-    ) -> None:
-        self._lines, self._layout, self._roles, self._request = plan.lines, plan.layout, plan.roles, plan.request
-        self._items, self._keys, self._watched, self._unread = items, keys, watched, unread
-        self._texts = texts
-        self.tags = [
-            TagCells(field, self._lines.origin, self._request, self._layout.conllu) for field in plan.roles.tags
-        ]
-        self._id_column = next(
-            (one.key for one in self._layout.columns if self._layout.conllu and one.name == "ID"), None
-        )
-        self._carried = {key: field.key for key, field in plan.carried.items() if field and field.is_column}
-        self._carried_comments = {
-            key: Comments(comment_of(key, field)) for key, field in plan.carried.items() if key not in self._carried
-        }
-        key_columns = (field.key for field in keys.values() if field.is_column)
-        self._columns = list({*self._roles.columns(), *key_columns, *self._carried.values()})
-        self._kinds = LineKinds(self._lines.origin, self._request, self._layout, self._roles)
-        self._sentences, self._documents = Starts(at_first_row=True), Starts(at_first_row=False)
-        self._ids = {column: Ids() for column in self._columns}
-        self._comments = {name: Comments(name) for name, field in keys.items() if not field.is_column}
-
-    def batches(self) -> Iterator[list[Records]]:
-        """A batch for each side. Chunks with no rows are left out, so that they cannot pile up further on."""
-        found = False
-        for sides in map(self._read, self._lines.chunks()):
-            if sides[0].block and sides[0].block.size:
-                found = True
-                yield sides
-        if not found:
-            raise self._request.refusal("this file has no rows, only comments and marks")
-
-    def _read(self, chunk: Chunk) -> list[Records]:
-        roles = self._roles
-        grid = Grid(chunk.data, self._layout.tabs)
-        kinds, mended = self._kinds.of(grid, chunk.line)
-        rows = where(kinds == Line.ROW.value)
-        if self._id_column is not None:
-            kinds[rows[self.tags[0].passed_over(grid, rows, self._id_column)]] = Line.COMMENT
-            rows = where(kinds == Line.ROW.value)
-            mended = {line: row for line, row in mended.items() if kinds[line] == Line.ROW}
-
-        def cells_in(columns: list[int]) -> dict[int, Cells]:
-            cells = dict(zip(columns, grid.columns(rows, columns), strict=True))
-            at = rows.searchsorted(list(mended)) if mended else EMPTY
-            for column, (starts, ends) in cells.items() if mended else ():
-                starts[at], ends[at] = np.array([row[column] for row in mended.values()]).T
-            return cells
-
-        cells = cells_in(self._columns)
-        sentences, documents = self._breaks(grid, kinds, cells, len(rows))
-        lines = grid.numbers(rows, chunk.line)
-        text = Text(grid.data, *cells[roles.token.key]) if roles.token else None
-        scores = as_floats(grid.data, cells[roles.score.key]) if roles.score else None
-        blocks = [
-            Block(
-                self._lines.origin,
-                len(rows),
-                sentences,
-                text,
-                tags.numbers(grid, cells, lines),
-                lines=lines,
-                scores=scores if side == PRED else None,
-                documents=documents,
-                closed=self._items or self._sentences.due,
-            )
-            for side, tags in zip(self._request.sides, self.tags, strict=True)
-        ]
-        if self._unread:
-            self._unread.add(partial(self._digests, grid, cells_in, text))
-        keys = {name: self._key(name, grid, cells, rows, sentences) for name in self._keys}
-        found = self._texts.of(grid, rows.take(sentences)).tolist() if self._texts else None
-        texts = found and [text and text.decode() for text in found]
-        fields = {key: _first_cells(grid, cells[column], sentences) for key, column in self._carried.items()}
-        fields |= {key: comments.of(grid, rows.take(sentences)) for key, comments in self._carried_comments.items()}
-        return [replace(Records.of_block(block, keys), texts=texts, fields=fields) for block in blocks]
-
-    def _breaks(self, grid: Grid, kinds: Ints, cells: dict[int, Cells], size: int) -> tuple[Ints, Ints]:
-        """The rows at which sentences and documents start."""
-        sentence, document, position = self._roles.sentence, self._roles.document, self._roles.position
-        others = where(kinds != Line.ROW.value)
-        rows_before, kinds = others - np.arange(len(others)), kinds[others]
-        marked = rows_before[kinds == Line.DOCUMENT]
-        new_documents = self._ids[document.key].changes(grid.data, cells[document.key]) if document else EMPTY
-        if self._items:
-            new_sentences = np.arange(size)
-        elif sentence:
-            new_sentences = self._ids[sentence.key].changes(grid.data, cells[sentence.key])
-        else:
-            new_sentences = rows_before[kinds == Line.BREAK]
-        restarted = restarts(grid.data, cells[position.key], position.cells[0]) if position else EMPTY
-        sentences = self._sentences.of(size, new_sentences, restarted, marked, new_documents)
-        return sentences, self._documents.of(size, marked, new_documents)
-
-    def _key(self, name: str, grid: Grid, cells: dict[int, Cells], rows: Ints, sentences: Ints) -> Array:
-        """A field's value for each sentence that starts in the chunk."""
-        if name in self._comments:
-            return self._comments[name].of(grid, rows.take(sentences))
-        column = self._keys[name].key
-        values = _first_cells(grid, cells[column], sentences)
-        return values if self._items else self._ids[column].filled_in(values)
-
-    def _digests(
-        self, grid: Grid, cells_in: Callable[[list[int]], dict[int, Cells]], tokens: Text | None
-    ) -> Iterator[tuple[str, Digest]]:
-        scored = self._roles.tags[-1].key
-        cells = cells_in([scored, *(column.key for column in self._watched)])
-        texts = {column: Text(grid.data, *trimmed(grid.data, own)) for column, own in cells.items()}
-        for column in self._watched:
-            text = texts[column.key]
-            yield column.title, Digest(checksum(text, tokens), True, text.equals(texts[scored]))
-
-
-def _first_cells(grid: Grid, cells: Cells, sentences: Ints) -> Array:
-    return as_keys(grid.data, trimmed(grid.data, Cells(cells.starts.take(sentences), cells.ends.take(sentences))))

@@ -10,7 +10,7 @@ from spaneval.model.block import Form, Origin
 from spaneval.read import stream
 from spaneval.read.batches import put_back
 from spaneval.read.containers.by_column import ByColumn
-from spaneval.read.containers.columns import Lines
+from spaneval.read.containers.column_reader import Lines
 from spaneval.read.containers.dict_batches import Values
 from spaneval.read.containers.layout import Layout
 from spaneval.read.containers.record_lists import record_candidates

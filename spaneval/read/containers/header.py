@@ -42,8 +42,7 @@ def find_header(
         for number, text in enumerate(sample, 1)
         if text.strip()
     )
-    below_first = [Field(one.key, "", one.cells[1:] or one.cells, request.settings) for one in columns]
-    return _Finder(below_first, request, tabs, table).find(lines)
+    return _Finder(list(map(Field.below_first, columns)), request, tabs, table).find(lines)
 
 
 class _Finder:

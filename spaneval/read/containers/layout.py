@@ -1,7 +1,8 @@
 """How the lines of a sample are cut into cells, and what stands above the first row."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, islice, repeat
+from operator import contains
 from typing import NamedTuple
 
 from spaneval.model import limits
@@ -39,7 +40,7 @@ def find_layout(sample: list[str], request: Request, table: bool = False) -> Lay
     width, regular = usual_width(rows)
     if width > limits.COLUMNS:  # such as a whole text on one line
         return Layout(sample, tabs, table, width, regular, [])
-    shaped = [row for row in rows if len(row) == width]
+    shaped = rows if regular == 1 else [row for row in rows if len(row) == width]
     columns = columns_of(shaped, None, settings)
     preamble, header = find_header(sample, split, columns, request, tabs, table)
     usual = sum(map(is_usual, header or ()))
@@ -101,23 +102,23 @@ def open_ended_row(line: str) -> list[str] | None:
 
 
 def at_blanks(line: str) -> list[str]:
-    if " -X- _ " in line and (cells := open_ended_row(line)):
-        return cells
     fields = line.replace("\t", " ").split(" ", limits.COLUMNS)
-    return fields if all(fields) else list(filter(None, fields))
+    if len(fields) > 4 and (cells := open_ended_row(line)):
+        return cells
+    return list(filter(None, fields)) if "" in fields else fields
 
 
 def _has_breaks(lines: list[str]) -> bool:
-    filled = [bool(line.strip()) for line in lines]
-    return sum(this and not before for before, this in pairwise([False, *filled])) > 1
+    runs_of_rows = (filled for filled, _ in groupby(map(str.strip, lines), bool) if filled)
+    return any(islice(runs_of_rows, 1, None))
 
 
 def _splits_at_tabs(lines: list[str], request: Request) -> bool:
     """At tabs, so that tokens and classes can hold spaces, unless runs of blanks make the rows more alike."""
-    if sum("\t" in line for line in lines) < len(lines) / 2:
+    if sum(map(contains, lines, repeat("\t"))) < len(lines) / 2:
         return False
     tab_width, tab_share = usual_width([line.split("\t", limits.COLUMNS) for line in lines])
-    if tab_share == 1 and (request.settings.task == "labels" or not any(" " in line for line in lines)):
+    if tab_share == 1 and (request.settings.task == "labels" or " " not in "".join(lines)):
         return True
     blank_width, blank_share = usual_width(list(map(at_blanks, lines)))
     if blank_share > tab_share:

@@ -58,8 +58,8 @@ class LineKinds:
         odd: Bools = grid.widths < self._odd_lines.needed if self._layout.uneven else grid.widths != self._layout.width
         if self._layout.tabs:
             odd[grid.blank_in(self._roles.tags[0].key)] = True
-        dashed = where(grid.leads == _DASH)
-        odd[dashed[grid.start_with(dashed, b"-X-", b"-DOCSTAR", b"-docstar")]] = True
+        if len(dashed := where(grid.leads == _DASH)):
+            odd[dashed[grid.start_with(dashed, b"-X-", b"-DOCSTAR", b"-docstar")]] = True
         if self._roles.token is None or self._roles.token.key:
             odd[grid.lines_holding(DOCUMENT_MARK.encode())] = True
         if self._odd_lines.may_sum:

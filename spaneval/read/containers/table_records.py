@@ -15,7 +15,7 @@ from spaneval.model.block import Form
 from spaneval.model.errors import counted, each_converted
 from spaneval.read.containers.by_column import ByColumn
 from spaneval.read.containers.cells import as_float
-from spaneval.read.containers.columns import Lines
+from spaneval.read.containers.column_reader import Lines
 from spaneval.read.containers.dict_batches import Values
 from spaneval.read.containers.layout import Layout
 from spaneval.read.containers.record_lists import record_candidates

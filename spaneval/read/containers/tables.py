@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from spaneval.model.errors import InputError
-from spaneval.read.containers.columns import Lines, column_candidates
+from spaneval.read.containers.column_reader import Lines
+from spaneval.read.containers.columns import column_candidates
 from spaneval.read.containers.layout import Layout, find_layout, usual_width
 from spaneval.read.fields import Field, tag_columns
 from spaneval.read.names import is_usual

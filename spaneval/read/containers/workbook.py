@@ -10,7 +10,7 @@ from typing import Any
 from spaneval.model import limits
 from spaneval.model.errors import InputError, listed, quoted
 from spaneval.read import stream
-from spaneval.read.containers.columns import Lines
+from spaneval.read.containers.column_reader import Lines
 from spaneval.read.containers.frames import tabbed_chunks, tabbed_line
 from spaneval.read.containers.layout import Layout, find_layout
 from spaneval.read.containers.tables import table_candidates

@@ -15,7 +15,8 @@ from spaneval.model.text import Text
 from spaneval.read.carried import carried_fields, comment_of
 from spaneval.read.containers.breaks import Comments, comment_fields
 from spaneval.read.containers.cells import Names, checksum, trimmed
-from spaneval.read.containers.columns import Lines, column_candidates
+from spaneval.read.containers.column_reader import Lines
+from spaneval.read.containers.columns import column_candidates
 from spaneval.read.conventions import key_fields
 from spaneval.read.formats.conllu_entities import entity_layout, with_whole_tokens
 from spaneval.read.formats.conllu_rows import NAMES, Columns, Rows, rows_of

@@ -28,6 +28,9 @@ def _partners(gold: Spans, pred: Spans) -> tuple[Bools, Ints]:
         gold_keys, pred_keys = np.split(Spans.join([gold, pred]).ranks(), [len(gold)])
     if not len(pred_keys):
         return np.zeros(len(gold_keys), bool), EMPTY
+    if gold_keys is pred_keys and gold.end is pred.end:  # decoded once for both
+        same = gold.label == pred.label
+        return same, where(same)
     partner = candidates_in(pred_keys, gold_keys)
     same = (pred_keys[partner] == gold_keys) & (pred.end[partner] == gold.end) & (pred.label[partner] == gold.label)
     return same, partner[where(same)]
