@@ -16,13 +16,13 @@ from spaneval.read.containers.cells import Cells, Grid, as_floats, as_keys, chec
 from spaneval.read.containers.column_roles import Roles
 from spaneval.read.containers.layout import Layout
 from spaneval.read.containers.line_kinds import LineKinds
-from spaneval.read.containers.odd_lines import Line
+from spaneval.read.containers.odd_lines import Line, Row
 from spaneval.read.containers.tag_cells import TagCells
 from spaneval.read.fields import Field
 from spaneval.read.records import Records
 from spaneval.read.request import FIELD_OPTIONS, FILE_OPTIONS, Request
 from spaneval.read.stream import Chunk
-from spaneval.read.unread import Digest, Look, UnreadFields
+from spaneval.read.unread import Digest, UnreadFields
 
 
 class Lines(NamedTuple):
@@ -45,10 +45,15 @@ class Wanted(NamedTuple):
     texts: Comments | None  # its sentences' `# text =`
 
 
-class _Parsed(NamedTuple):
-    sides: list[Records]
-    names: list[int]  # how many each side has by now
-    look: Look
+class _Rows(NamedTuple):
+    """A chunk's rows, cut into cells."""
+
+    grid: Grid
+    rows: Ints  # the grid's lines that are rows
+    mended: dict[int, Row]  # by line, the cells of those that are not in the file's usual shape
+    cells: dict[int, Cells]  # by column, of the columns that are read
+    kinds: Ints  # of all the grid's lines
+    lines: Ints  # the rows' numbers in the file
 
 
 class ColumnReader:
@@ -56,7 +61,7 @@ class ColumnReader:
         self._lines, self._layout, self._roles, self._request = lines, layout, roles, request
         self._items, self._keys, carried, self._watched, self._texts = wanted
         self._tags = [TagCells(field, lines.origin, request, layout.conllu) for field in roles.tags]
-        self.names: list[list[str]] = [[] for _ in roles.tags]  # each side's tags, in the batches given so far
+        self.names = [tags.names for tags in self._tags]  # of each side
         self._id_column = next(
             (one.key for one in self._layout.columns if self._layout.conllu and one.name == "ID"), None
         )
@@ -72,24 +77,20 @@ class ColumnReader:
         self._comments = {name: Comments(name) for name, field in self._keys.items() if not field.is_column}
 
     def batches(self, unread: UnreadFields | None) -> Iterator[list[Records]]:
-        """A batch for each side. Chunks with no rows are left out, so that they cannot pile up further on.
-
-        `_parsed` may run ahead in another thread, so all that the later stages can see is changed here.
-        """
+        """A batch for each side. Chunks with no rows are left out, so that they cannot pile up further on."""
         found, worker = False, self._request.worker
-        for sides, sizes, look in (worker.map if worker else map)(self._parsed, self._lines.chunks()):
-            for names, tags, size in zip(self.names, self._tags, sizes, strict=True):
-                names += tags.names[len(names) : size]
+        for rows in (worker.map if worker else map)(self._rows, self._lines.chunks()):
+            sides = self._records(rows)
             if unread:
-                unread.add(look)
-            if sides[0].block and sides[0].block.size:
+                unread.add(partial(self._digests, rows))
+            if len(rows.rows):
                 found = True
                 yield sides
         if not found:
             raise self._request.refusal("this file has no rows, only comments and marks")
 
-    def _parsed(self, chunk: Chunk) -> _Parsed:
-        roles = self._roles
+    def _rows(self, chunk: Chunk) -> _Rows:
+        """This may run ahead in another thread, so it changes nothing but `_kinds`."""
         grid = Grid(chunk.data, self._layout.tabs)
         kinds, mended = self._kinds.of(grid, chunk.line)
         rows = where(kinds == Line.ROW.value)
@@ -97,17 +98,12 @@ class ColumnReader:
             kinds[rows[self._tags[0].passed_over(grid, rows, self._id_column)]] = Line.COMMENT
             rows = where(kinds == Line.ROW.value)
             mended = {line: row for line, row in mended.items() if kinds[line] == Line.ROW}
+        cells = _cells_in(self._columns, grid, rows, mended)
+        return _Rows(grid, rows, mended, cells, kinds, grid.numbers(rows, chunk.line))
 
-        def cells_in(columns: list[int]) -> dict[int, Cells]:
-            cells = dict(zip(columns, grid.columns(rows, columns), strict=True))
-            at = rows.searchsorted(list(mended)) if mended else EMPTY
-            for column, (starts, ends) in cells.items() if mended else ():
-                starts[at], ends[at] = np.array([row[column] for row in mended.values()]).T
-            return cells
-
-        cells = cells_in(self._columns)
+    def _records(self, found: _Rows) -> list[Records]:
+        roles, (grid, rows, _, cells, kinds, lines) = self._roles, found
         sentences, documents = self._breaks(grid, kinds, cells, len(rows))
-        lines = grid.numbers(rows, chunk.line)
         text = Text(grid.data, *cells[roles.token.key]) if roles.token else None
         scores = as_floats(grid.data, cells[roles.score.key]) if roles.score else None
         blocks = [
@@ -125,12 +121,11 @@ class ColumnReader:
             for side, tags in zip(self._request.sides, self._tags, strict=True)
         ]
         keys = {name: self._key(name, grid, cells, rows, sentences) for name in self._keys}
-        found = self._texts.of(grid, rows.take(sentences)).tolist() if self._texts else None
-        texts = found and [text and text.decode() for text in found]
+        stated = self._texts.of(grid, rows.take(sentences)).tolist() if self._texts else None
+        texts = stated and [text and text.decode() for text in stated]
         fields = {key: _first_cells(grid, cells[column], sentences) for key, column in self._carried.items()}
         fields |= {key: comments.of(grid, rows.take(sentences)) for key, comments in self._carried_comments.items()}
-        sides = [replace(Records.of_block(block, keys), texts=texts, fields=fields) for block in blocks]
-        return _Parsed(sides, [len(tags.names) for tags in self._tags], partial(self._digests, grid, cells_in, text))
+        return [replace(Records.of_block(block, keys), texts=texts, fields=fields) for block in blocks]
 
     def _breaks(self, grid: Grid, kinds: Ints, cells: dict[int, Cells], size: int) -> tuple[Ints, Ints]:
         """The rows at which sentences and documents start."""
@@ -157,15 +152,22 @@ class ColumnReader:
         values = _first_cells(grid, cells[column], sentences)
         return values if self._items else self._ids[column].filled_in(values)
 
-    def _digests(
-        self, grid: Grid, cells_in: Callable[[list[int]], dict[int, Cells]], tokens: Text | None
-    ) -> Iterator[tuple[str, Digest]]:
-        scored = self._roles.tags[-1].key
-        cells = cells_in([scored, *(column.key for column in self._watched)])
+    def _digests(self, found: _Rows) -> Iterator[tuple[str, Digest]]:
+        grid, scored, token = found.grid, self._roles.tags[-1].key, self._roles.token
+        tokens = Text(grid.data, *found.cells[token.key]) if token else None
+        cells = _cells_in([scored, *(column.key for column in self._watched)], grid, found.rows, found.mended)
         texts = {column: Text(grid.data, *trimmed(grid.data, own)) for column, own in cells.items()}
         for column in self._watched:
             text = texts[column.key]
             yield column.title, Digest(checksum(text, tokens), True, text.equals(texts[scored]))
+
+
+def _cells_in(columns: list[int], grid: Grid, rows: Ints, mended: dict[int, Row]) -> dict[int, Cells]:
+    cells = dict(zip(columns, grid.columns(rows, columns), strict=True))
+    at = rows.searchsorted(list(mended)) if mended else EMPTY
+    for column, (starts, ends) in cells.items() if mended else ():
+        starts[at], ends[at] = np.array([row[column] for row in mended.values()]).T
+    return cells
 
 
 def _first_cells(grid: Grid, cells: Cells, sentences: Ints) -> Array:
