@@ -9,6 +9,7 @@ from scipy import stats
 import spaneval
 from benchmarks import corpus
 from benchmarks.harness import agree, amount, faster, race
+from spaneval.explain.ledger import Ledger
 from spaneval.explain.units import units_of
 
 SENTENCES, TOKENS = 3000, 62_000
@@ -49,7 +50,7 @@ def _with_scipy(counts):
 
 
 def _against_scipy(work, results, **targets):
-    counts = units_of([result.tally for result in results]).counts
+    counts = units_of([Ledger().filled(result.tally) for result in results], "sentence").counts
     ours, theirs = race(lambda: spaneval.compare(*results), lambda: _with_scipy(counts), rounds=2)
     (pair,), (interval, p) = ours.value.pairs, theirs.value
     for end, their_end in zip(pair.ci, interval, strict=True):

@@ -55,7 +55,7 @@ def run(arguments: list[str]) -> int:
     except OSError as error:  # a named file that fails is an InputError
         problem = f"cannot write the output: {error.strerror or error}. Send it somewhere else, or make room"
     except MemoryError:
-        problem = "out of memory. `spaneval score` without --ci needs the least; or split the input into parts"
+        problem = "out of memory. `spaneval score` needs the least; or split the input into parts"
     with suppress(OSError):
         complain(problem)
     return REFUSED

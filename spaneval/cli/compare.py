@@ -5,14 +5,11 @@ from typing import Annotated
 import typer
 
 from spaneval.cli.options import OUTPUT, Gold, Json, TableForm, with_settings
-from spaneval.cli.output import chosen_form, fail_with, progress_bar, write_result
-from spaneval.cli.resampling import Resamples, Seed, resampling
-from spaneval.explain.comparison import Comparison
-from spaneval.explain.result import Result
+from spaneval.cli.output import chosen_form, fail_with, write_result
+from spaneval.cli.resampling import Resamples, Seed, compared_files, resampling
 from spaneval.model.errors import InputError
 from spaneval.model.settings import Settings
 from spaneval.render.comparison import comparison_report, comparison_table
-from spaneval.scoring.pipeline import run_files
 
 EXAMPLES = """Examples:
 
@@ -47,9 +44,7 @@ def command(
     form, draws = chosen_form(as_json, table), resampling(resamples, seed)
     if fail_if_worse and len(preds) < 2:
         raise InputError("--fail-if-worse sets a system against the first; give a second prediction")
-    with progress_bar() as progress:
-        tallies = run_files(gold, preds, settings, progress=progress)
-    compared = Comparison.of(list(map(Result, tallies)), *draws)
+    compared = compared_files(gold, preds, settings, draws)
     write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))
     worse = [pair for pair in compared.pairs if fail_if_worse and pair.significant and pair.delta < 0]
     fail_with([f"{pair.b} is significantly worse than {pair.a}" for pair in worse])

@@ -54,4 +54,4 @@ def command(
     with progress_bar() as progress:
         old_result, new_result = map(Result, run_files(gold, [old, new], settings, progress=progress))
     diff = Diff(old_result, new_result, kind, label, top)
-    write_result(form, diff.to_dict, lambda: change_report(diff), lambda: change_table(diff))
+    write_result(form, diff.as_json, lambda: change_report(diff), lambda: change_table(diff))

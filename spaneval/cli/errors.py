@@ -4,6 +4,7 @@ from typing import Annotated
 
 from spaneval.cli.options import Gold, Json, Labels, Pred, TableForm, kind_option, top_option, with_settings
 from spaneval.cli.output import chosen_form, progress_bar, write_result
+from spaneval.explain.error_counts import ErrorWatcher
 from spaneval.explain.errors import Errors, check_request
 from spaneval.explain.grouping import KINDS
 from spaneval.explain.result import Result
@@ -44,7 +45,9 @@ def command(
     if table:
         settings.refuse_given(dict.fromkeys(("semeval", "beta", "by"), _NOT_IN_A_TABLE))
     check_request(settings, kind or (), top)
+    listed = LISTED if top is None and form is None else top
+    watcher = ErrorWatcher(kind or (), label or (), not settings.exact_labels, listed)
     with progress_bar() as progress:
-        result = Result(run_files(gold, [pred], settings, progress=progress)[0])
-    errors = Errors(result, kind, label, top)
-    write_result(form, errors.to_dict, lambda: error_report(errors), lambda: error_table(errors))
+        result = Result(run_files(gold, [pred], settings, [watcher.add], progress)[0])
+    errors = Errors.watched(result, watcher, kind, label, top)
+    write_result(form, errors.as_json, lambda: error_report(errors), lambda: error_table(errors))

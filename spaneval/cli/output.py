@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import Any
 
 from spaneval.model.errors import InputError
@@ -16,19 +17,32 @@ from spaneval.scoring.pipeline import Progress
 
 JSON = "json"
 _QUIET_SECONDS = 1.0
+_ITEMS_A_WRITE = 1000
 
 
-def write(text: str) -> None:
-    """Text and a newline, in UTF-8 whatever the locale, so that a redirected report is the same everywhere."""
+def write(text: str, end: str = "\n") -> None:
+    """In UTF-8 whatever the locale, so that a redirected report is the same everywhere."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    print(text, flush=True)
+    print(text, end=end, flush=True)
 
 
-def write_json(value: Any) -> None:
+def write_json(fields: dict[str, Any]) -> None:
+    """A value that is an iterator is written as it comes, as a list with an item a line."""
     import json
 
-    write(json.dumps(value, indent=2, ensure_ascii=False))
+    on_one_line = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    for number, (key, value) in enumerate(fields.items()):
+        write(f"{',' if number else '{'}\n  {on_one_line(key)}: ", end="")
+        if not isinstance(value, Iterator):
+            write(json.dumps(value, indent=2, ensure_ascii=False).replace("\n", "\n  "), end="")
+            continue
+        before = "["
+        while items := list(map(on_one_line, islice(value, _ITEMS_A_WRITE))):
+            write(f"{before}\n    " + ",\n    ".join(items), end="")
+            before = ","
+        write("[]" if before == "[" else "\n  ]", end="")
+    write("\n}")
 
 
 def write_document(document: Document) -> None:

@@ -1,8 +1,17 @@
 """The options of the commands that resample. `score` declares them without loading the statistics."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from spaneval.cli.output import progress_bar
+from spaneval.explain.result import Result
+from spaneval.model.settings import Settings
+from spaneval.scoring.pipeline import run_files
+
+if TYPE_CHECKING:
+    from spaneval.explain.comparison import Comparison
 
 INTERVALS = "Intervals"
 
@@ -22,3 +31,14 @@ def resampling(resamples: int | None, seed: int | None) -> tuple[int, int]:
     chosen = RESAMPLES if resamples is None else resamples, SEED if seed is None else seed
     check_resampling(*chosen)
     return chosen
+
+
+def compared_files(gold: str, preds: Sequence[str | None], settings: Settings, draws: tuple[int, int]) -> "Comparison":
+    """It keeps each record's counts, and not the spans or the text."""
+    from spaneval.explain.comparison import Comparison
+    from spaneval.explain.ledger import Ledger
+
+    ledgers = [Ledger.for_comparing(settings, len(preds)) for _ in preds]
+    with progress_bar() as progress:
+        tallies = run_files(gold, preds, settings, [ledger.add for ledger in ledgers], progress)
+    return Comparison.of(list(map(Result, tallies)), *draws, ledgers=ledgers)

@@ -6,7 +6,7 @@ import typer
 
 from spaneval.cli.options import OUTPUT, Gold, Json, Pred, Require, TableForm, failures_of, gates_of, with_settings
 from spaneval.cli.output import chosen_form, fail_with, progress_bar, write_result
-from spaneval.cli.resampling import INTERVALS, Resamples, Seed, resampling
+from spaneval.cli.resampling import INTERVALS, Resamples, Seed, compared_files, resampling
 from spaneval.explain.result import Result
 from spaneval.model.errors import InputError
 from spaneval.model.settings import Settings
@@ -49,12 +49,13 @@ def command(
     if not ci and (resamples, seed) != (None, None):
         raise InputError(f"{'--resamples' if seed is None else '--seed'} is for the interval; add --ci, or drop it")
     form, gates = chosen_form(as_json, table), gates_of(require)
-    draws = resampling(resamples, seed) if ci else None
-    with progress_bar() as progress:
-        result = Result(run_files(gold, [pred], settings, keep=ci, progress=progress)[0])
+    compared = compared_files(gold, [pred], settings, resampling(resamples, seed)) if ci else None
+    result = compared.systems[0].result if compared else _scored(gold, pred, settings)
     failures = failures_of(gates, result.metrics)
-    if draws:
-        _write_with_interval(result, draws, form)
+    if compared:
+        from spaneval.render.comparison import interval_report, interval_table
+
+        write_result(form, compared.scores_dict, lambda: interval_report(compared), lambda: interval_table(compared))
     else:
         write_result(form, result.to_dict, lambda: score_report(result), lambda: score_table(result))
     if fail_under is not None and result.f1 < fail_under:
@@ -62,9 +63,6 @@ def command(
     fail_with(failures)
 
 
-def _write_with_interval(result: Result, draws: tuple[int, int], form: str | None) -> None:
-    from spaneval.explain.comparison import Comparison
-    from spaneval.render.comparison import interval_report, interval_table
-
-    found = Comparison.of([result], *draws)
-    write_result(form, found.scores_dict, lambda: interval_report(found), lambda: interval_table(found))
+def _scored(gold: str, pred: str | None, settings: Settings) -> Result:
+    with progress_bar() as progress:
+        return Result(run_files(gold, [pred], settings, keep=False, progress=progress)[0])

@@ -1,15 +1,15 @@
 """What the errors say to work on."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from spaneval.explain.grouping import KINDS
 from spaneval.explain.listing import GroupedStretch
-from spaneval.explain.result import Result
-from spaneval.model.arrays import Bools, Ints
+from spaneval.model.arrays import Array, Bools, Floats, Ints
 from spaneval.model.block import GOLD, PRED
-from spaneval.model.counts import ratio
+from spaneval.model.counts import Counts
 from spaneval.model.errors import counted
 from spaneval.model.scripts import joins_word
 from spaneval.model.text import Text
@@ -18,38 +18,43 @@ from spaneval.scoring.notes import Note
 _FEWEST_CUTS, _LEAST_SHARE_CUT = 3, 0.1  # of the wrong predictions
 
 
-def gains_by_kind(stretches: Iterable[GroupedStretch], result: Result) -> dict[str, float]:
-    more_tp, more_pred, errors = np.zeros((3, len(KINDS)))
-    counts_label = result.tally.counts_label
-    for stretch in stretches:
-        errors += np.bincount(stretch.groups.kind, minlength=len(KINDS))
-        for side, members in enumerate(stretch.groups.members):
-            earned, worth = stretch.side(side).credit
-            kinds, chosen = stretch.groups.kind[members.owners()], members.spans
-            if counts_label:
-                counts = np.array(list(map(counts_label, stretch.matched.labels)))[stretch.spans(side).label]
-                kinds, chosen = kinds[counts], chosen[counts]
-            total = np.bincount(kinds, None if worth is None else worth[chosen], len(KINDS))
-            more_pred += total if side == GOLD else -total
-            more_tp += total - np.bincount(kinds, earned[chosen], len(KINDS)) if side == GOLD else 0
-    now = result.overall
-    gains = {
-        kind: ratio(2 * (now.tp + tp), now.gold + now.pred + pred) - now.f1
-        for kind, tp, pred, found in zip(KINDS, more_tp.tolist(), more_pred.tolist(), errors, strict=True)
-        if found
-    }
-    return dict(sorted(gains.items(), key=lambda gain: -gain[1]))
+class Mending(NamedTuple):
+    """By kind of error, what the totals would gain if its errors' predictions were gold's spans."""
+
+    tp: Floats
+    pred: Floats
+
+    def gains(self, now: Counts, kinds: Iterable[str]) -> dict[str, float]:
+        """The rise in F1 for each of these kinds, the largest first."""
+        mended = dict(zip(KINDS, zip(self.tp.tolist(), self.pred.tolist(), strict=True), strict=True))
+        gains = {kind: (now + Counts(0, mended[kind][1], mended[kind][0])).f1 - now.f1 for kind in kinds}
+        return dict(sorted(gains.items(), key=lambda gain: -gain[1]))
 
 
-def cut_words_note(stretches: Iterable[GroupedStretch], result: Result) -> Iterator[Note]:
-    """Of predictions by offset that start or end inside a word."""
-    cutting = wrong = 0
-    for stretch in stretches if result.task == "spans" else ():
-        text, spans = stretch.block(PRED).text, stretch.spans(PRED)
-        wrong += len(spans)
-        if text is not None and text.running and len(spans):
-            cuts = _inside_word(text, spans.first) | _inside_word(text, spans.stop)
-            cutting += int(np.count_nonzero(cuts & (spans.first < spans.stop)))
+def mending_of(stretch: GroupedStretch) -> Mending:
+    def by_kind(side: int) -> list[Array]:
+        """What the side's spans in errors are worth, and what they earned."""
+        members, (earned, worth) = stretch.groups.members[side], stretch.side(side).credit
+        kinds, chosen = stretch.groups.kind[members.owners()], members.spans
+        if (counted := stretch.matched.counted) is not None:
+            counts = counted[stretch.spans(side).label]
+            kinds, chosen = kinds[counts], chosen[counts]
+        return [np.bincount(kinds, None if own is None else own[chosen], len(KINDS)) for own in (worth, earned)]
+
+    (gold, earned), (pred, _) = by_kind(GOLD), by_kind(PRED)
+    return Mending(gold - earned, gold - pred)
+
+
+def cutting_words(stretch: GroupedStretch) -> int:
+    """How many wrong predictions by offset start or end inside a word."""
+    text = stretch.block(PRED).text
+    if stretch.matched.task != "spans" or text is None or not text.running or not len(spans := stretch.spans(PRED)):
+        return 0
+    cuts = _inside_word(text, spans.first) | _inside_word(text, spans.stop)
+    return int(np.count_nonzero(cuts & (spans.first < spans.stop)))
+
+
+def cut_words_note(cutting: int, wrong: int) -> Iterator[Note]:
     if cutting >= max(_FEWEST_CUTS, _LEAST_SHARE_CUT * wrong):
         message = (
             f"{counted(cutting, 'wrong prediction')} ({cutting / wrong:.0%}) start or end inside a word. If they come "

@@ -13,10 +13,10 @@ import numpy as np
 from spaneval.explain.annotations import Annotations, Pairs, annotations_of
 from spaneval.explain.chance import Runs, differing_pairs
 from spaneval.explain.errors import check_top
+from spaneval.explain.ledger import ids_of
 from spaneval.explain.listing import Context, Span, described_spans
 from spaneval.explain.printable import Printable
 from spaneval.explain.result import Result, natural_order
-from spaneval.explain.slices import ids_of, rows_of
 from spaneval.explain.stretches import LabelNumbers
 from spaneval.model.arrays import Array, Bools, Floats, Ints, changes, where
 from spaneval.model.block import GOLD
@@ -266,7 +266,7 @@ class Agreement(Printable):
                 continue
             result, firsts = part.result, where(changes(places[own]))
             if id(result) not in ids:
-                ids[id(result)] = ids_of(rows_of(result.tally))
+                ids[id(result)] = ids_of(result.tally)
             numbers = np.array(list(map(LabelNumbers(result).of, part.stretch.labels)))
             spans = part.spans[own]
             described = described_spans(

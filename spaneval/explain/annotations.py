@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spaneval.explain.extents import Extents
+from spaneval.explain.ledger import ids_of
 from spaneval.explain.result import Result
-from spaneval.explain.slices import ids_of, rows_of
 from spaneval.explain.stretches import numbered
 from spaneval.model.arrays import Array, Bools, Ints, filled_entries, offsets_of, row_hashes, where
 from spaneval.model.block import GOLD
@@ -100,7 +100,7 @@ def _left_out(result: Result) -> bool:
 
 def _unit(pairs: Pairs) -> str:
     task = next(iter(pairs.values())).task
-    stretches = [one for own in pairs.values() for one in own.tally.stretches or ()]
+    stretches = [one for own in pairs.values() for one in own.tally.kept()]
     if task == "labels":
         return "item"
     blocks = [one.gold.block for one in stretches if one.gold.block.size]
@@ -120,7 +120,7 @@ def _tokens(stretch: Matched, positions: Ints) -> Ints:
 
 def _layout(result: Result, unit: str) -> tuple[Ints, Ints]:
     """Where a pair's stretches start, and the bounds of its records, among its units."""
-    stretches = list(result.tally.stretches or ())
+    stretches = list(result.tally.kept())
     bounds = [
         _tokens(one, one.gold.block.bounds) if unit == "token" else np.append(one.sentences, one.size)
         for one in stretches
@@ -134,9 +134,9 @@ def _layout(result: Result, unit: str) -> tuple[Ints, Ints]:
 def _record_keys(result: Result, by_id: bool) -> list[Hashable]:
     """Ids, or else texts. Records with the same one are told apart by their order."""
     names: list[str] = []
-    if by_id and (ids := ids_of(rows_of(result.tally))):
+    if by_id and (ids := ids_of(result.tally)):
         names = list(map(str, ids))
-    for stretch in () if names else result.tally.stretches or ():
+    for stretch in () if names else result.tally.kept():
         block = stretch.gold.block
         if block.text is None and block.size:
             raise InputError("some records are left out, so the rest need ids or their text", block.origin.name)

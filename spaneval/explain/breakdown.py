@@ -1,7 +1,6 @@
 """Where gold's spans went: the confusion of labels, and recall by length."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,9 @@ from spaneval.explain.listing import GroupedStretch
 from spaneval.model.arrays import Array, Ints, filled_entries, where
 from spaneval.model.block import GOLD, PRED
 from spaneval.model.counts import plain, ratio
-from spaneval.scoring.matched import Side
+from spaneval.scoring.matched import Matched, Side
 
+_WIDTH = 1 << 31  # more than there are labels
 _SHORTEST = np.array([1, 2, 3, 4, 5, 9, 17, 33])  # of each class of lengths
 _CLASS_OF_LENGTH = _SHORTEST[1:].searchsorted(np.arange(_SHORTEST[-1] + 1), "right")
 
@@ -47,16 +47,20 @@ class Lengths(NamedTuple):
     recall: float
 
 
-def confusion_of(stretches: Iterable[GroupedStretch], labels: list[str]) -> Confusion:
-    size = len(labels) + 2
-    totals: Counter[int] = Counter()
-    for stretch in stretches:
-        for rows, columns, worth in _cells(stretch, len(labels)):
-            cells, which = np.unique(rows * size + columns, return_inverse=True)
-            totals.update(dict(zip(cells.tolist(), np.bincount(which, worth).tolist(), strict=True)))
+def confused_cells(stretch: GroupedStretch) -> Iterator[dict[tuple[int, int], float]]:
+    """Counts by row and column. The two that follow the labels are -2 and -1."""
+    for rows, columns, worth in _cells(stretch):
+        cells, which = np.unique((rows + 2) * _WIDTH + columns + 2, return_inverse=True)
+        places = zip((cells // _WIDTH - 2).tolist(), (cells % _WIDTH - 2).tolist(), strict=True)
+        yield dict(zip(places, np.bincount(which, worth).tolist(), strict=True))
+
+
+def confusion_of(cells: Mapping[tuple[int, int], float], numbers: Ints, labels: list[str]) -> Confusion:
+    """`numbers` says where each label of the cells stands in `labels`."""
+    place = [*numbers.tolist(), len(labels), len(labels) + 1]
+    counts = sorted(((place[row], place[column]), plain(count)) for (row, column), count in cells.items() if count)
     boundary, spurious, missed = (_unlike(labels, name) for name in ("boundary", "spurious", "missed"))
-    counts = {divmod(cell, size): plain(count) for cell, count in sorted(totals.items()) if count}
-    return Confusion([*labels, boundary, spurious], [*labels, boundary, missed], counts)
+    return Confusion([*labels, boundary, spurious], [*labels, boundary, missed], dict(counts))
 
 
 def _unlike(labels: list[str], name: str) -> str:
@@ -64,7 +68,7 @@ def _unlike(labels: list[str], name: str) -> str:
     return _unlike(labels, name) if name in labels else name
 
 
-def _cells(stretch: GroupedStretch, labels: int) -> Iterator[tuple[Ints, Ints, Array | None]]:
+def _cells(stretch: GroupedStretch) -> Iterator[tuple[Ints, Ints, Array | None]]:
     """Rows, columns and what each counts for."""
     gold, pred, kind = stretch.matched.gold, stretch.matched.pred, stretch.groups.kind
     in_gold, in_pred = stretch.groups.members
@@ -75,7 +79,7 @@ def _cells(stretch: GroupedStretch, labels: int) -> Iterator[tuple[Ints, Ints, A
 
     gold_labels, pred_labels = (stretch.labels[stretch.spans(side).label] for side in (GOLD, PRED))
     relabelled = (kind == LABEL) | (kind == BOTH)
-    margin = labels + ((kind == MISSED) | (kind == SPURIOUS))
+    margin = -2 + ((kind == MISSED) | (kind == SPURIOUS))
     opposite = margin.copy()
     opposite[relabelled] = pred_labels[in_pred.offsets[:-1][relabelled]]
     yield gold_labels, opposite[in_gold.owners()], _worth(gold, in_gold.spans)
@@ -88,15 +92,15 @@ def _worth(side: Side, chosen: Ints) -> Array | None:
     return None if side.credit.worth is None else side.credit.worth[chosen]
 
 
-def recall_by_length(stretches: Iterable[GroupedStretch], task: str) -> list[Lengths]:
-    """Nothing for the tasks whose items have no length."""
-    totals: dict[str, Array] = {}
-    for stretch in stretches if task in ("spans", "words") else ():
-        gold = stretch.matched.gold
-        unit, lengths = _lengths(gold, task)
-        classes = _CLASS_OF_LENGTH.take(lengths, mode="clip")
-        counts = [np.bincount(classes, weights, len(_SHORTEST)) for weights in (None, gold.credit.earned)]
-        totals[unit] = totals.get(unit, 0) + np.array(counts)
+def length_counts(stretch: Matched) -> Iterator[tuple[str, Array]]:
+    """The unit, and gold's spans and their credit by class of length. Nothing where items have no length."""
+    if stretch.task in ("spans", "words"):
+        unit, lengths = _lengths(stretch.gold, stretch.task)
+        classes, earned = _CLASS_OF_LENGTH.take(lengths, mode="clip"), stretch.gold.credit.earned
+        yield unit, np.array([np.bincount(classes, weights, len(_SHORTEST)) for weights in (None, earned)])
+
+
+def recall_by_length(totals: Mapping[str, Array]) -> list[Lengths]:
     longest = [*(_SHORTEST[1:] - 1).tolist(), None]
     return [
         Lengths(unit, low, high, plain(spans), plain(tp), ratio(tp, spans))

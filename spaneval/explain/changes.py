@@ -1,32 +1,26 @@
-"""What a new system fixed and broke, and which false positives it removed and added.
-
-Two results cut the input and count their axes each in its own way. So a span is known here by its record, its place
-there in gold's characters (or positions, if gold has no text), its length and its label.
-"""
+"""What a new system fixed and broke, and which false positives it removed and added."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cached_property
-from itertools import accumulate, chain, count, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from spaneval.explain.comparison import checked_names
 from spaneval.explain.errors import Errors, check_kinds, check_request, names_in
-from spaneval.explain.listing import Error, GroupedStretch, Span, listed
-from spaneval.explain.printable import Printable
+from spaneval.explain.listing import Error, Span
+from spaneval.explain.printable import Printable, materialised
 from spaneval.explain.result import Result
-from spaneval.explain.units import sentence_name
+from spaneval.explain.same_gold import GoldDigest, check_same_gold
+from spaneval.explain.shortfalls import Shortfalls
 from spaneval.model.arrays import Ints
-from spaneval.model.block import GOLD, PRED
+from spaneval.model.block import GOLD
 from spaneval.model.counts import plain
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.errors import listed as joined
-from spaneval.scoring.tally import Tally
-from spaneval.scoring.vocabulary import items_of
 
 if TYPE_CHECKING:
     from spaneval.render.document import Document, Table
@@ -38,8 +32,8 @@ CHANGES = {
     "removed": "false positives that only the old system has",
     "added": "false positives that only the new system has",
 }
-_OLD, _NEW = 0, 1
-_KINDS = {(GOLD, _OLD): "fixed", (GOLD, _NEW): "broken", (PRED, _OLD): "removed", (PRED, _NEW): "added"}
+_LISTED_AT_ONCE = 20_000
+_KIND_NAMES = tuple(CHANGES)  # by twice the side of the span, plus 1 if the new system has the error
 
 
 class Change(NamedTuple):
@@ -54,31 +48,6 @@ class Change(NamedTuple):
         return {"kind": self.kind, **self.span.to_dict(), "credit": self.credit, **place, "error": error}
 
 
-class _Key(NamedTuple):
-    sentence: int
-    start: int
-    length: int
-    side: int
-    label: str
-    own: Any  # its holes and its own text
-    repeat: int = 0  # a string that is not in the text may be predicted twice
-
-
-class _Shortfall(NamedTuple):
-    """What one span fell short by, and where the span is among a result's errors."""
-
-    credit: float
-    stretch: int
-    error: int
-    member: int  # of the error's spans on its side
-
-
-class _Found(NamedTuple):
-    key: _Key
-    system: int
-    shortfall: _Shortfall
-
-
 class Diff(Printable):
     """What `diff` returns: the counts of each kind of change, and the changes in the order of the text."""
 
@@ -91,6 +60,8 @@ class Diff(Printable):
 
     def __init__(self, old: Result, new: Result, kind: object = (), label: object = (), top: int | None = None) -> None:
         names = checked_names([old, new], None, "diff")
+        tallies = old.tally, new.tally
+        check_same_gold(tallies, [GoldDigest.of(tally) for tally in tallies], names)
         check_request(old.tally.settings, top=top)
         check_kinds(names_in(kind), CHANGES)
         if old.tally.settings.distinct != "none":
@@ -106,10 +77,8 @@ class Diff(Printable):
     @cached_property
     def counts(self) -> dict[str, float]:
         """Of the changes that pass the filters, by kind."""
-        counts = dict.fromkeys(CHANGES, 0.0)
-        for key, system, shortfall in self._found:
-            counts[_KINDS[key.side, system]] += shortfall.credit
-        return {kind: plain(own) for kind, own in counts.items()}
+        spans, kinds = self._found
+        return dict(zip(CHANGES, map(plain, np.bincount(kinds, spans.credit, len(CHANGES)).tolist()), strict=True))
 
     @property
     def fixed(self) -> float:
@@ -130,43 +99,41 @@ class Diff(Printable):
     @property
     def total(self) -> int:
         """How many changes pass the filters, whether or not `top` lets them be listed."""
-        return len(self._found)
+        return len(self._found[1])
 
     @cached_property
     def changes(self) -> tuple[Change, ...]:
         return tuple(self.first(self.top))
 
     def first(self, top: int | None) -> Iterator[Change]:
-        found = self._found[:top]
-        wanted: dict[tuple[int, int], set[int]] = {}
-        for _, system, shortfall in found:
-            wanted.setdefault((system, shortfall.stretch), set()).add(shortfall.error)
-        errors = {
-            (system, stretch, number): error
-            for (system, stretch), numbers in wanted.items()
-            for number, error in zip(sorted(numbers), self._described(system, stretch, sorted(numbers)), strict=True)
-        }
-        for key, system, shortfall in found:
-            error = errors[system, shortfall.stretch, shortfall.error]
-            span = (error.gold, error.pred)[key.side][shortfall.member]
-            yield Change(_KINDS[key.side, system], span, error, plain(shortfall.credit))
+        spans, kinds = self._found
+        size = len(kinds[:top])
+        for first in range(0, size, _LISTED_AT_ONCE):
+            batch = np.arange(first, min(first + _LISTED_AT_ONCE, size))
+            some, systems = spans.taken(batch), kinds[batch] % 2
+            errors = [own.numbered(np.unique(some.error[systems == at])) for at, own in enumerate(self._errors)]
+            columns = (column.tolist() for column in (kinds[batch], some.error, some.member, some.credit))
+            for kind, number, member, credit in zip(*columns, strict=True):
+                error = errors[kind % 2][number]
+                yield Change(_KIND_NAMES[kind], (error.gold, error.pred)[kind // 2][member], error, plain(credit))
 
     def error_numbers(self) -> dict[str, list[int]]:
         """For each kind of change, where the errors that hold one stand in their own system's `errors()`."""
-        before = [list(accumulate(map(len, errors.chosen), initial=0)) for errors in self._errors]
-        numbers: dict[str, set[int]] = {kind: set() for kind in CHANGES}
-        for key, system, shortfall in self._found:
-            numbers[_KINDS[key.side, system]].add(before[system][shortfall.stretch] + shortfall.error)
-        return {kind: sorted(own) for kind, own in numbers.items()}
+        spans, kinds = self._found
+        return {kind: np.unique(spans.error[kinds == at]).tolist() for at, kind in enumerate(CHANGES)}
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, as `--json` prints it."""
+        return materialised(self.as_json())
+
+    def as_json(self) -> dict[str, Any]:
+        """As `to_dict`, with an iterator for its long list."""
         beta = self.old.tally.settings.beta
         systems = {
             role: {"name": name, "overall": result.overall.to_dict(beta), "notes": list(map(asdict, result.notes))}
             for role, name, result in zip(("old", "new"), self.names, (self.old, self.new), strict=True)
         }
-        changes = [change.to_dict() for change in self.changes]
+        changes = map(Change.to_dict, self.first(self.top))
         return self.counts | systems | {"changes": changes, "signature": self.old.signature}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -189,70 +156,21 @@ class Diff(Printable):
     def _errors(self) -> tuple[Errors, Errors]:
         return Errors(self.old), Errors(self.new)
 
-    def _described(self, system: int, number: int, chosen: list[int]) -> Iterator[Error]:
-        errors = self._errors[system]
-        stretch = errors.chosen[number]
-        stretch = replace(stretch, groups=stretch.groups.only(np.array(chosen)))
-        return listed(stretch, errors.labels, sentence_name(errors.result.tally), errors.ids)
-
     @cached_property
-    def _found(self) -> list[_Found]:
-        by_text = all(one.block(GOLD).text is not None for errors in self._errors for one in errors.chosen)
-        shortfalls = [_shortfalls(errors, by_text) for errors in self._errors]
-        tally, found = self.old.tally, []
-        labels = set(map(tally.key, self.only_labels))
-        for system, (own, other) in enumerate((shortfalls, shortfalls[::-1])):
-            for key, shortfall in own.items():
-                more = shortfall.credit - (other[key].credit if key in other else 0)
-                wanted = _KINDS[key.side, system] in (self.only_kinds or CHANGES) and (
-                    not labels or key.label in labels
-                )
-                if more > 0 and wanted:
-                    found.append(_Found(key, system, shortfall._replace(credit=more)))
-        return sorted(found, key=lambda one: (one.key[:5], one.system))
-
-
-def _shortfalls(errors: Errors, by_text: bool) -> dict[_Key, _Shortfall]:
-    tally, found = errors.result.tally, dict[_Key, _Shortfall]()
-    counts_label, lead = tally.counts_label, 0
-    for number, stretch in enumerate(errors.chosen):
-        block = stretch.block(GOLD)
-        places = block.text.characters().offsets if block.text is not None and by_text else np.arange(block.size + 1)
-        begun = np.append(-lead, places.take(block.sentences))
-        lead = int(places[-1] - begun[-1])
-        for side, members in enumerate(stretch.groups.members):
-            earned, worth = stretch.side(side).credit
-            credits = (1 if worth is None else worth[members.spans]) - earned[members.spans].astype(float)
-            owners = members.owners()
-            within = np.arange(len(owners)) - members.offsets[owners]
-            shortfalls = map(_Shortfall, credits.tolist(), repeat(number), owners.tolist(), within.tolist())
-            for key, shortfall in zip(_keys(stretch, side, tally, places, begun), shortfalls, strict=True):
-                if not counts_label or counts_label(key.label):
-                    repeats = (key._replace(repeat=times) for times in count(1))
-                    found[next(one for one in chain([key], repeats) if one not in found)] = shortfall
-    return found
-
-
-def _keys(stretch: GroupedStretch, side: int, tally: Tally, places: Ints, begun: Ints) -> Iterator[_Key]:
-    """A set's items, and strings that are not in the text, have no place. They are known by their text."""
-    spans, are_items = stretch.spans(side), tally.task == "sets"
-    texts = items_of(stretch.block(side), spans) if are_items else spans.own_texts().tolist()
-    holes = [None] * len(spans) if spans.holes is None else spans.holes.tolist()
-    labels = [tally.key(label) for label in stretch.matched.labels]
-    columns = (column.tolist() for column in (*_placed(stretch, side, places, begun), spans.label))
-    for sentence, start, length, label, *own in zip(*columns, holes, texts, strict=True):
-        placed = not are_items and (side == GOLD or length > 0)
-        yield _Key(sentence, start * placed, length * placed, side, labels[label], tuple(own))
-
-
-def _placed(stretch: GroupedStretch, side: int, places: Ints, begun: Ints) -> tuple[Ints, Ints, Ints]:
-    """The record, start and length of a side's spans in errors. `places` are those of gold's positions."""
-    spans, matched = stretch.spans(side), stretch.matched
-    record = matched.sentences.searchsorted(spans.start, "right")
-    if side == GOLD or matched.unmeasured is None:
-        start, end = places.take(spans.first), places.take(spans.stop)
-        return stretch.sentences_before + record, start - begun.take(record), end - start
-    start, end, opening = (
-        on_axis - matched.unmeasured.searchsorted(on_axis) for on_axis in (spans.start, spans.end, matched.sentences)
-    )
-    return stretch.sentences_before + record, start - np.append(begun[0], opening).take(record), end - start
+    def _found(self) -> tuple[Shortfalls, Ints]:
+        """The spans that changed, in the order of the text, and the kind of each change."""
+        key, errors = self.old.tally.key, self._errors
+        by_text = all(one.block(GOLD).text is not None for own in errors for one in own.chosen)
+        numbers = {name: at for at, name in enumerate(sorted({key(name) for own in errors for name in own.labels}))}
+        old, new = (
+            Shortfalls.of(own.chosen, np.array([numbers[key(name)] for name in own.labels], np.int64), by_text)
+            for own in errors
+        )
+        in_old, in_new = old.beyond(new), new.beyond(old)
+        spans, kinds = Shortfalls.joined([in_old, in_new]), np.append(2 * in_old.side, 2 * in_new.side + 1)
+        wanted = np.array([kind in (self.only_kinds or CHANGES) for kind in CHANGES])[kinds]
+        if self.only_labels:
+            wanted &= np.isin(spans.label, [numbers[key(name)] for name in self.only_labels])
+        order = np.lexsort((spans.label, spans.side, spans.length, spans.start, spans.record))
+        chosen = order[wanted[order]]
+        return spans.taken(chosen), kinds[chosen]

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from spaneval.explain.ledger import ENOUGH_UNITS, Ledger
 from spaneval.explain.printable import Printable
 from spaneval.explain.resampling import bootstrap, holm, interval, p_value
 from spaneval.explain.result import Result
 from spaneval.explain.same_gold import check_same_gold
 from spaneval.explain.slices import Intervals, slice_intervals
-from spaneval.explain.units import ENOUGH_UNITS, Units, units_of
+from spaneval.explain.units import Units, sentence_name, units_of
 from spaneval.model.block import PRED
 from spaneval.model.counts import Counts
 from spaneval.model.errors import InputError, counted, quoted
@@ -98,16 +99,23 @@ class Comparison(Printable):
         resamples: int = RESAMPLES,
         seed: int = SEED,
         names: Sequence[str] | None = None,
+        ledgers: Sequence[Ledger] = (),
     ) -> Self:
-        """The first result is the baseline. With no other, there is only its interval."""
+        """The first result is the baseline. With no other, there is only its interval.
+
+        `ledgers` are for results that kept no stretches; see `Ledger.for_comparing`.
+        """
         check_resampling(resamples, seed)
         resamples, seed = int(resamples), int(seed)
         names = checked_names(results, names, "compare")
         for name, result in zip(names, results, strict=True):
             if result.slices.keys() != results[0].slices.keys():
                 raise InputError(f"{names[0]} and {name} are sliced by other keys; score both with the same by")
-        tallies = [result.tally for result in results]
-        units = units_of(tallies)
+        tallies, sentence = [result.tally for result in results], sentence_name(results[0].tally)
+        ledgers = ledgers or [Ledger.for_comparing(one.settings, len(tallies)).filled(one) for one in tallies]
+        if digests := [ledger.digest for ledger in ledgers if ledger.digest]:
+            check_same_gold(tallies, digests, names)
+        units = units_of(ledgers, sentence)
         intervals, pairs = _resampled(units, [result.f1 for result in results], names, resamples, seed)
         systems = [
             System(
@@ -116,12 +124,12 @@ class Comparison(Printable):
                 ci,
                 Result(replace(result.tally, stretches=None)),
                 None,
-                slice_intervals(result.tally, resamples, seed),
+                slice_intervals(ledger, resamples, seed),
             )
-            for name, result, ci in zip(names, results, intervals, strict=True)
+            for name, result, ledger, ci in zip(names, results, ledgers, intervals, strict=True)
         ]
         if recalls := [result.oov.recall for result in results if result.oov and result.oov.gold]:
-            intervals, unseen = _resampled(units_of(tallies, unseen=True), recalls, names, resamples, seed)
+            intervals, unseen = _resampled(units_of(ledgers, sentence, unseen=True), recalls, names, resamples, seed)
             systems = [replace(system, oov_ci=ci) for system, ci in zip(systems, intervals, strict=True)]
             pairs = [replace(pair, oov=oov) for pair, oov in zip(pairs, unseen, strict=True)]
         notes = tuple(_notes(units, resamples, results[0]))
@@ -207,15 +215,11 @@ def check_resampling(resamples: object, seed: object) -> None:
 
 
 def checked_names(results: Sequence[Result], given: Sequence[str] | None, function: str) -> list[str]:
-    """The systems' names, once it is sure that they can be compared."""
+    """The systems' names, once it is sure that they were scored alike."""
     for result in results:
         if not isinstance(result, Result):
             way_out = f"write {function}(*results)" if isinstance(result, list | tuple) else "score each system first"
             raise InputError(f"{function} takes results, one an argument, not {quoted(result)}; {way_out}")
-        if result.tally.stretches is None:
-            raise InputError(
-                f"this result holds totals only, and {function} needs each sentence; score it with score_tags"
-            )
     if given is not None and (isinstance(given, str) or len(given) != len(results)):
         raise InputError(f"names takes a list of {counted(len(results), 'name')}, not {quoted(given)}")
     names = _default_names(results) if given is None else list(map(str, given))
@@ -225,7 +229,6 @@ def checked_names(results: Sequence[Result], given: Sequence[str] | None, functi
                 "results made with different settings cannot be compared:\n"
                 f"  {names[0]}: {results[0].signature}\n  {name}: {result.signature}"
             )
-    check_same_gold([result.tally for result in results], names)
     return names
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -11,22 +10,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from spaneval.explain.advice import cut_words_note, gains_by_kind
+from spaneval.explain.advice import cut_words_note
 from spaneval.explain.breakdown import Confusion, Lengths, confusion_of, recall_by_length
-from spaneval.explain.grouping import KINDS, TEXT, group
-from spaneval.explain.listing import Error, GroupedStretch, listed, phrases, places_in
-from spaneval.explain.printable import Printable
+from spaneval.explain.error_counts import Choice, ErrorCounts, ErrorWatcher, Grouper, Repeats
+from spaneval.explain.grouping import KINDS, TEXT
+from spaneval.explain.ledger import Ledger
+from spaneval.explain.listing import Error, GroupedStretch, listed
+from spaneval.explain.printable import Printable, materialised
 from spaneval.explain.result import Result
-from spaneval.explain.slices import ids_of, rows_of
 from spaneval.explain.stretches import LabelNumbers, labelled
 from spaneval.explain.units import sentence_name
-from spaneval.model.arrays import Bools, Floats, where
-from spaneval.model.block import GOLD, PRED, Block
+from spaneval.model.arrays import Floats, Ints, offsets_of, where
+from spaneval.model.block import RECORD_ID
 from spaneval.model.counts import plain
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.errors import listed as joined
 from spaneval.model.settings import Settings
-from spaneval.scoring.by_record import Rows
 from spaneval.scoring.notes import Note
 
 if TYPE_CHECKING:
@@ -91,13 +90,21 @@ class Errors(Printable):
         vars(self).update(result=result, labels=list(result.labels), only_kinds=names_in(kind), top=top)
         vars(self).update(only_labels=tuple(map(self._spelled, names_in(label))))
 
+    @classmethod
+    def watched(cls, result: Result, watcher: ErrorWatcher, kind: object, label: object, top: int | None) -> Errors:
+        """Of a result that kept no stretches, as the watcher took them in its place."""
+        errors = cls(result, kind, label, top)
+        numbers = np.array(list(map(LabelNumbers(result).of, watcher.labels)), np.intp)
+        chosen = [replace(stretch, labels=numbers) for stretch in watcher.stretches]
+        vars(errors).update(_counts=watcher.counts, _repeats=watcher.repeats, _ledger=watcher.ledger)
+        vars(errors).update(_numbers=numbers, chosen=chosen)
+        return errors
+
     @cached_property
     def kinds(self) -> Mapping[str, int]:
         """How many errors there are of each kind. `text` is there only where it occurs."""
-        counts = np.zeros(len(KINDS), int)
-        for stretch in self.chosen:
-            counts += np.bincount(stretch.groups.kind, minlength=len(KINDS))
-        return MappingProxyType({kind: int(counts[at]) for at, kind in enumerate(KINDS) if at != TEXT or counts[at]})
+        counts = self._counts.kinds.tolist()
+        return MappingProxyType({kind: counts[at] for at, kind in enumerate(KINDS) if at != TEXT or counts[at]})
 
     @property
     def total(self) -> int:
@@ -106,7 +113,7 @@ class Errors(Printable):
 
     @cached_property
     def matrix(self) -> Confusion:
-        return confusion_of(self.stretches, self.labels)
+        return confusion_of(self._counts.cells, self._numbers, self.labels)
 
     @property
     def confusion(self) -> dict[str, dict[str, float]]:
@@ -116,7 +123,7 @@ class Errors(Printable):
     @cached_property
     def lengths(self) -> tuple[Lengths, ...]:
         """Recall by the length of gold's spans."""
-        return tuple(recall_by_length(self.stretches, self.result.task))
+        return tuple(recall_by_length(self._counts.lengths))
 
     @cached_property
     def frequent(self) -> tuple[Repeated, ...]:
@@ -138,37 +145,70 @@ class Errors(Printable):
     @cached_property
     def gains(self) -> Mapping[str, float]:
         """For each kind, the rise in F1 if its errors' predictions were gold's spans. The largest comes first."""
-        return MappingProxyType(gains_by_kind(filter(len, self.chosen), self.result))
+        found = (kind for kind, count in self.kinds.items() if count)
+        return MappingProxyType(self._counts.mending.gains(self.result.overall, found))
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        return *self.result.notes, *cut_words_note(self.stretches, self.result)
+        return *self.result.notes, *cut_words_note(self._counts.cutting_words, self._counts.wrong_predictions)
 
-    @cached_property
+    @property
     def ids(self) -> list[Any] | None:
         """Each record's id, if gold has any."""
-        return ids_of(self._rows)
+        return self._ledger.ids
 
     def most_frequent(self, top: int | None) -> list[Repeated]:
         """Ties come in the order of the text."""
-        counts: Counter[tuple[str, Phrases, Phrases]] = Counter()
-        for stretch in filter(len, self.chosen):
-            counts.update(phrases(stretch, self.labels))
-        return [Repeated(*error, times) for error, times in counts.most_common(top) if times > 1]
+
+        def named(phrases: tuple[tuple[str | None, int], ...]) -> Phrases:
+            return tuple((text, self.labels[self._numbers[label]]) for text, label in phrases)
+
+        found = self._repeats.most_frequent(top)
+        return [Repeated(kind, named(gold), named(pred), times) for (kind, gold, pred), times in found]
 
     def first(self, top: int | None) -> Iterator[Error]:
-        wanted = self.total if top is None else top
+        wanted = sum(map(len, self.chosen)) if top is None else top
         for stretch in filter(len, self.chosen):
             if wanted <= 0:
                 return
-            size = len(stretch)
-            shown = replace(stretch, groups=stretch.groups.only(np.arange(wanted))) if wanted < size else stretch
-            yield from listed(shown, self.labels, sentence_name(self.result.tally), self.ids)
-            wanted -= size
+            yield from self._described(stretch.only(np.arange(wanted)) if wanted < len(stretch) else stretch)
+            wanted -= len(stretch)
+
+    def numbered(self, numbers: Ints) -> dict[int, Error]:
+        """The errors at these places in the sequence, which are in order."""
+        bounds = offsets_of(np.array(list(map(len, self.chosen))))
+        stretches, found = bounds.searchsorted(numbers, "right") - 1, dict[int, Error]()
+        for at in np.unique(stretches).tolist():
+            own = numbers[stretches == at]
+            found.update(zip(own.tolist(), self._described(self.chosen[at].only(own - bounds[at])), strict=True))
+        return found
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, as `--json` prints it."""
-        return self._findings() | {"pairing": self.result.pairing}
+        return materialised(self.as_json())
+
+    def as_json(self) -> dict[str, Any]:
+        """As `to_dict`, with iterators for its long lists."""
+        scores = self.result.to_dict()
+        return {
+            "overall": scores["overall"],
+            "total": self.total,
+            "kinds": dict(self.kinds),
+            "gains": dict(self.gains),
+            "records": dict(self.records),
+            "worst": [record._asdict() for record in self.worst],
+            "confusion": self.confusion,
+            "lengths": [row._asdict() for row in self.lengths],
+            **{name: scores[name] for name in ("iv", "oov", "oov_rate", "semeval", "slices") if name in scores},
+            "frequent": (
+                {"kind": kind, "gold": _spelled_out(gold), "pred": _spelled_out(pred), "times": times}
+                for kind, gold, pred, times in self.frequent
+            ),
+            "errors": map(Error.to_dict, self.first(self.top)),
+            "notes": list(map(asdict, self.notes)),
+            "signature": scores["signature"],
+            "pairing": scores["pairing"],
+        }
 
     def __len__(self) -> int:
         return self.total if self.top is None else min(self.total, self.top)
@@ -180,7 +220,9 @@ class Errors(Printable):
         return self._listed[index]
 
     def __eq__(self, other: object) -> bool:
-        return self._findings() == other._findings() if isinstance(other, Errors) else NotImplemented
+        if not isinstance(other, Errors):
+            return NotImplemented
+        return self.to_dict() | {"pairing": None} == other.to_dict() | {"pairing": None}
 
     def __hash__(self) -> int:
         return hash(tuple(self.kinds.values()))
@@ -202,79 +244,60 @@ class Errors(Printable):
 
         return error_table(self)
 
-    def _findings(self) -> dict[str, Any]:
-        scores = self.result.to_dict()
-        return {
-            "overall": scores["overall"],
-            "total": self.total,
-            "kinds": dict(self.kinds),
-            "gains": dict(self.gains),
-            "records": dict(self.records),
-            "worst": [record._asdict() for record in self.worst],
-            "confusion": self.confusion,
-            "lengths": [row._asdict() for row in self.lengths],
-            **{name: scores[name] for name in ("iv", "oov", "oov_rate", "semeval", "slices") if name in scores},
-            "frequent": [
-                {"kind": kind, "gold": _spelled_out(gold), "pred": _spelled_out(pred), "times": times}
-                for kind, gold, pred, times in self.frequent
-            ],
-            "errors": [error.to_dict() for error in self],
-            "notes": list(map(asdict, self.notes)),
-            "signature": scores["signature"],
-        }
+    @cached_property
+    def chosen(self) -> list[GroupedStretch]:
+        """Each stretch with its errors that pass the filters."""
+        return list(map(Choice(self.only_kinds, self.only_labels, self.result.tally.folds_case).of, self._stretches))
 
     @cached_property
-    def _rows(self) -> Rows:
-        return rows_of(self.result.tally)
+    def _stretches(self) -> list[GroupedStretch]:
+        grouper = Grouper()
+        return [grouper.grouped(matched, labels) for _, matched, labels in labelled(self.result)]
+
+    @cached_property
+    def _numbers(self) -> Ints:
+        """The result's number for each label of `_counts` and `_repeats`."""
+        return np.arange(len(self.labels) + 1)
+
+    @cached_property
+    def _counts(self) -> ErrorCounts:
+        counts = ErrorCounts()
+        for stretch, chosen in zip(self._stretches, self.chosen, strict=True):
+            counts.add(stretch, chosen)
+        return counts
+
+    @cached_property
+    def _repeats(self) -> Repeats:
+        repeats = Repeats()
+        for stretch in self.chosen:
+            repeats.add(stretch)
+        return repeats
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return Ledger([RECORD_ID]).filled(self.result.tally)
 
     @cached_property
     def _wrong(self) -> Floats:
-        gold, tp, fp = self._rows.counts
-        wrong: Floats = gold - tp + fp
+        gold, tp, fp = self._ledger.rows.counts[:3]
+        wrong: Floats = (gold - tp + fp).astype(float)
         return wrong
 
     @cached_property
     def _listed(self) -> tuple[Error, ...]:
         return tuple(self.first(self.top))
 
-    @cached_property
-    def stretches(self) -> list[GroupedStretch]:
-        """All the errors, whatever the filters."""
-        return list(self._grouped())
-
-    @cached_property
-    def chosen(self) -> list[GroupedStretch]:
-        """The errors that pass the filters."""
-        filtered = self.only_kinds or self.only_labels or self.result.positive is not None
-        return list(map(self._chosen, self.stretches)) if filtered else self.stretches
+    def _described(self, stretch: GroupedStretch) -> Iterator[Error]:
+        return listed(stretch, self.labels, sentence_name(self.result.tally), self.ids)
 
     def _spelled(self, label: str) -> str:
         numbers = LabelNumbers(self.result)
-        if numbers.of(label) == numbers.absent:
+        if numbers.of(label) == numbers.absent or (
+            self.result.tally.settings.exact_labels and label not in self.labels
+        ):
             known = joined(map(quoted, self.labels), 20) or "none"
             raise InputError(f"neither side has the label {quoted(label)}, which --label names; the labels are {known}")
         return self.labels[numbers.of(label)]
-
-    def _grouped(self) -> Iterator[GroupedStretch]:
-        leads = 0, 0
-        for sentences, matched, labels in labelled(self.result):
-            yield GroupedStretch(matched, group(matched, labels), labels, sentences, leads)
-            leads = _lead_after(matched.gold.block, leads[GOLD]), _lead_after(matched.pred.block, leads[PRED])
-
-    def _chosen(self, stretch: GroupedStretch) -> GroupedStretch:
-        chosen = np.array([kind in (self.only_kinds or KINDS) for kind in KINDS])[stretch.groups.kind]
-        if self.only_labels:
-            chosen &= self._with_label(stretch, self.only_labels)
-        if self.result.positive is not None:  # other classes' confusions are no false positives or negatives
-            chosen &= self._with_label(stretch, [self.result.positive])
-        return replace(stretch, groups=stretch.groups.only(where(chosen)))
-
-    def _with_label(self, stretch: GroupedStretch, labels: Collection[str]) -> Bools:
-        wanted = np.isin(stretch.labels, [number for number, name in enumerate(self.labels) if name in labels])
-        found = np.zeros(len(stretch.groups.kind), bool)
-        for side, members in enumerate(stretch.groups.members):
-            found[members.owners()[wanted[stretch.spans(side).label]]] = True
-        return found
 
 
 def names_in(given: object) -> tuple[str, ...]:
@@ -286,11 +309,3 @@ def names_in(given: object) -> tuple[str, ...]:
 
 def _spelled_out(phrases: Phrases) -> list[dict[str, str | None]]:
     return [{"text": text, "label": label} for text, label in phrases]
-
-
-def _lead_after(block: Block, lead: int) -> int:
-    """How much there is so far of the sentence that the block leaves open."""
-    if block.closed:
-        return 0
-    opening, end = places_in(block, np.array([block.sentences.max(initial=0), block.size])).tolist()
-    return int(end - opening) + (0 if len(block.sentences) else lead)

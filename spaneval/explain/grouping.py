@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spaneval.explain.result import label_order
 from spaneval.model.arrays import Bools, Ints, filled_entries, offsets_of, ranges, where
 from spaneval.model.spans import Spans
 from spaneval.scoring.matched import Matched, Side
@@ -74,17 +75,17 @@ def fell_short(side: Side) -> Bools:
     return ~earned if earned.dtype == bool and worth is None else earned < (1 if worth is None else worth)
 
 
-def _in_order(side: Side, labels: Ints) -> Ints:
-    """The spans that fell short. A stretch numbers its labels as it meets them, so ties go by the result's order."""
+def _in_order(side: Side, labels: list[str]) -> Ints:
+    """The spans that fell short. Labels are numbered as they are met, so ties go by their names."""
     spans, short = side.spans, where(fell_short(side))
-    return (
-        short if spans.flat else short[np.lexsort((labels[spans.label[short]], spans.end[short], spans.start[short]))]
-    )
+    if spans.flat:
+        return short
+    ranks = np.argsort(sorted(range(len(labels)), key=lambda label: label_order(labels[label])))
+    return short[np.lexsort((ranks[spans.label[short]], spans.end[short], spans.start[short]))]
 
 
-def group(matched: Matched, labels: Ints) -> Groups:
-    """`labels` are the result's number for each label of the stretch."""
-    in_gold, in_pred = _in_order(matched.gold, labels), _in_order(matched.pred, labels)
+def group(matched: Matched) -> Groups:
+    in_gold, in_pred = _in_order(matched.gold, matched.labels), _in_order(matched.pred, matched.labels)
     gold, pred = matched.gold.spans, matched.pred.spans
     start = np.concatenate([gold.start[in_gold], pred.start[in_pred]])
     end = np.concatenate([gold.end[in_gold], pred.end[in_pred]])

@@ -18,18 +18,18 @@ from spaneval.explain.errors import check_top
 from spaneval.explain.excerpts import Wording, texts_of
 from spaneval.explain.exposure import Exposure, Redacted, SpanCounts, covered_places, documents_in, span_counts
 from spaneval.explain.extents import Extents
+from spaneval.explain.ledger import Ledger
 from spaneval.explain.listing import Context, Span, described_spans
 from spaneval.explain.metrics import safe_name
 from spaneval.explain.printable import Printable
 from spaneval.explain.result import Result, natural_order
-from spaneval.explain.slices import ids_of, rows_of
 from spaneval.explain.stretches import labelled
 from spaneval.model.arrays import Array, Bools, Ints, offsets_of, where
-from spaneval.model.block import DOCUMENT, GOLD, STAND_IN
+from spaneval.model.block import DOCUMENT, GOLD, RECORD_ID, STAND_IN
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.remarks import DROPPED_BY_PREDICTION
 from spaneval.model.settings import Settings
-from spaneval.scoring.by_record import NO_VALUE, Rows, slice_numbers
+from spaneval.scoring.by_record import NO_VALUE, slice_numbers
 from spaneval.scoring.notes import Note, unknown_labels
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Leaks(Printable):
     top: int | None
 
     def __init__(self, result: Result, settings: Settings, top: int | None = None) -> None:
-        if any(stretch.gold.block.text is None for stretch in result.tally.stretches or ()):
+        if any(stretch.gold.block.text is None for stretch in result.tally.kept()):
             raise InputError(
                 "leaks are counted in characters, so gold needs its text", result.tally.readings[GOLD].name
             )
@@ -124,7 +124,7 @@ class Leaks(Printable):
     @cached_property
     def slices(self) -> Mapping[str, Mapping[str, Exposure]]:
         def by(key: str) -> dict[str, Exposure]:
-            numbers, names = slice_numbers(self._rows.values[key])
+            numbers, names = slice_numbers(self._ledger.rows.values[key])
             return dict(
                 sorted(
                     zip(names, self._by_group(numbers, len(names)), strict=True), key=lambda one: natural_order(one[0])
@@ -225,12 +225,12 @@ class Leaks(Printable):
         return leak_table(self)
 
     @cached_property
-    def _rows(self) -> Rows:
-        return rows_of(self.result.tally, tuple(dict.fromkeys((DOCUMENT, STAND_IN, *self.settings.by))))
+    def _ledger(self) -> Ledger:
+        return Ledger({RECORD_ID, DOCUMENT, STAND_IN, *self.settings.by}).filled(self.result.tally)
 
     @cached_property
     def _document_names(self) -> tuple[Ints, list[str]]:
-        return slice_numbers(self._rows.values[DOCUMENT])
+        return slice_numbers(self._ledger.rows.values[DOCUMENT])
 
     @cached_property
     def _documents(self) -> Ints:
@@ -276,7 +276,9 @@ class Leaks(Printable):
         characters, leaked, *spans = (
             np.bincount(own, weights, size) for weights in (*counts.characters[:2], None, counts.leaks)
         )
-        golds = ~self._rows.values[STAND_IN].astype(bool)  # of a record that only the prediction has, nothing is known
+        golds = ~self._ledger.rows.values[STAND_IN].astype(
+            bool
+        )  # of a record that only the prediction has, nothing is known
         needless = np.bincount(groups, self._hidden * golds, size) - (characters - leaked)
         in_documents = (
             documents_in(groups[golds], documents[golds], size),
@@ -288,7 +290,7 @@ class Leaks(Printable):
         ]
 
     def _described(self, stretch: Redacted, chosen: Ints) -> Iterator[Leak]:
-        counts, ids, (documents, names) = self._counts, self._ids, self._document_names
+        counts, ids, (documents, names) = self._counts, self._ledger.ids, self._document_names
         spans, gold = counts.span[chosen], stretch.matched.gold.spans
         described = described_spans(
             stretch.matched, GOLD, spans, np.arange(len(spans) + 1), stretch.labels, list(self.result.labels)
@@ -310,10 +312,6 @@ class Leaks(Printable):
                 ids and ids[record],
                 None if document == NO_VALUE else document,
             )
-
-    @cached_property
-    def _ids(self) -> list[Any] | None:
-        return ids_of(self._rows)
 
 
 def _open_runs(context: Context, is_open: Bools) -> tuple[tuple[int, int], ...]:

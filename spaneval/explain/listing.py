@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
@@ -12,10 +12,10 @@ import numpy as np
 
 from spaneval.explain.excerpts import CUT, LONGEST, Wording, texts_of
 from spaneval.explain.grouping import KINDS, Groups, Members
-from spaneval.model.arrays import Ints, where
+from spaneval.model.arrays import EMPTY, Ints, where
 from spaneval.model.block import GOLD, PRED, Block
 from spaneval.model.spans import Spans
-from spaneval.scoring.matched import Matched, Side
+from spaneval.scoring.matched import Credit, Matched, Side
 
 MARGIN = 200  # characters of its sentence kept on each side of an error
 _KIND_NAMES = tuple(KINDS)
@@ -34,8 +34,11 @@ class Span(NamedTuple):
     seen: bool | None  # whether a gold span is in the vocabulary
 
     def to_dict(self) -> dict[str, Any]:
-        found = self._asdict()
-        return {name: value for name, value in found.items() if value is not None or name not in ("score", "seen")}
+        text, label, file, line, start, end, score, seen = self
+        found: dict[str, Any] = {"text": text, "label": label, "file": file, "line": line, "start": start, "end": end}
+        if score is not None:
+            found["score"] = score
+        return found if seen is None else found | {"seen": seen}
 
 
 class Context(NamedTuple):
@@ -105,6 +108,23 @@ class GroupedStretch:
     def block(self, side: int) -> Block:
         return self.side(side).block
 
+    def only(self, errors: Ints) -> GroupedStretch:
+        return replace(self, groups=self.groups.only(errors))
+
+    def only_to_list(self) -> GroupedStretch:
+        """In less memory, without the spans that are in no error."""
+        sides, members, seen = [], [], self.matched.seen
+        for side, own in enumerate(self.groups.members):
+            spans, block = self.spans(side), self.block(side)
+            spans.start, spans.end = spans.first, spans.stop  # the axis is needed no more
+            if block.spans is None:  # a line for each span takes less than one for each token
+                spans.line, block = _lines(spans, block), replace(block, lines=None, tags=None, scores=None)
+            sides.append(Side(block, [], spans, Credit(EMPTY)))
+            members.append(Members(np.arange(len(spans), dtype=np.int32), own.offsets))
+        seen = None if seen is None else seen[self.groups.members[GOLD].spans]
+        matched = self.matched._replace(gold=sides[GOLD], pred=sides[PRED], seen=seen).compacted()
+        return replace(self, matched=matched, groups=self.groups._replace(members=(members[GOLD], members[PRED])))
+
     def wordings(self) -> tuple[Wording | None, Wording | None]:
         """A side with no text pairs by position, and so has the other's."""
         gold, pred = self.block(GOLD), self.block(PRED)
@@ -153,12 +173,12 @@ def described_spans(
     )
 
 
-def phrases(stretch: GroupedStretch, labels: list[str]) -> Iterator[tuple[Any, ...]]:
-    """Each error as its kind, gold's (text, label) pairs and the prediction's. Repeats of an error are equal."""
+def phrases(stretch: GroupedStretch) -> Iterator[tuple[Any, ...]]:
+    """Each error as its kind, and each side's pairs of a text and a label's number. Repeats of an error are equal."""
     sides = []
     for side, wording in enumerate(stretch.wordings()):
         spans = stretch.spans(side)
-        pairs = zip(texts_of(spans, stretch.block(side), wording), _labels(stretch, spans, labels), strict=True)
+        pairs = zip(texts_of(spans, stretch.block(side), wording), stretch.labels[spans.label].tolist(), strict=True)
         sides.append(_by_error(list(pairs), stretch.groups.members[side]))
     return zip(map(_KIND_NAMES.__getitem__, stretch.groups.kind.tolist()), *sides, strict=True)
 
@@ -166,10 +186,6 @@ def phrases(stretch: GroupedStretch, labels: list[str]) -> Iterator[tuple[Any, .
 def _by_error(values: list[Any], members: Members) -> list[tuple[Any, ...]]:
     held = tuple(values)
     return [held[start:end] for start, end in pairwise(members.offsets.tolist())]
-
-
-def _labels(stretch: GroupedStretch, spans: Spans, labels: list[str]) -> Iterator[str]:
-    return map(labels.__getitem__, stretch.labels[spans.label].tolist())
 
 
 def _described(stretch: GroupedStretch, side: int, wording: Wording | None, labels: list[str]) -> list[Span]:
@@ -182,7 +198,7 @@ def _described(stretch: GroupedStretch, side: int, wording: Wording | None, labe
     bases = sentence_starts[block.sentences.searchsorted(spans.first, "right")]
     starts, ends = ((places_in(block, positions) - bases).tolist() for positions in (spans.first, spans.stop))
     files, lines = [file for file, _ in places], [line for _, line in places]
-    texts, names = texts_of(spans, block, wording), _labels(stretch, spans, labels)
+    texts, names = texts_of(spans, block, wording), map(labels.__getitem__, stretch.labels[spans.label].tolist())
     return list(map(Span, texts, names, files, lines, starts, ends, scores, seens))
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from spaneval.render.document import Document, Table
@@ -40,3 +41,8 @@ class Printable(ABC):
 
     def __delattr__(self, name: str) -> None:
         raise AttributeError(f"a result cannot be changed, so {name!r} cannot be deleted")
+
+
+def materialised(fields: dict[str, Any]) -> dict[str, Any]:
+    """With lists in place of its iterators."""
+    return {key: list(value) if isinstance(value, Iterator) else value for key, value in fields.items()}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.model.arrays import Array, Floats, Ints, row_hashes, where
+from spaneval.model.arrays import Array, Floats, Ints, changes, row_hashes, where
 
 LEVEL = 0.95
 # Multiplications a batch. Past this, BLAS starts threads, which on a busy machine cost more than they save.
@@ -30,11 +30,12 @@ class _Kinds(NamedTuple):
 
     @classmethod
     def of(cls, columns: Floats, least: int) -> "_Kinds":
-        rows = columns.T[row_hashes(columns).argsort()]
-        firsts = where(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
-        times = np.diff(firsts, append=len(rows))
+        hashes = row_hashes(columns)
+        order = hashes.argsort()
+        firsts = where(changes(hashes[order]))
+        times = np.diff(firsts, append=len(order))
         common = times >= least
-        return cls(rows[firsts[common]], times[common], rows[np.repeat(~common, times)])
+        return cls(columns.T[order[firsts[common]]], times[common], columns.T[order[np.repeat(~common, times)]])
 
     def batches(self, resamples: int) -> Iterator[int]:
         size = max(_BATCH_WORK // (self.common.size + self.rare.size), 1)
@@ -65,10 +66,10 @@ def p_value(one: Floats, other: Floats, resamples: int, seed: int) -> float:
     """Two-sided: how often F1 differs at least as much when each unit's two outputs swap on a coin flip."""
     totals = one.sum(axis=1), other.sum(axis=1)
     observed = abs(_f1(totals[1]) - _f1(totals[0]))
-    changes = (other - one).compress((other != one).any(axis=0), axis=1)  # all that a swap moves
-    if not changes.size:
+    moves = (other - one).compress((other != one).any(axis=0), axis=1)  # all that a swap moves
+    if not moves.size:
         return 1.0
-    kinds = _Kinds.of(changes, _FLIPS_A_BINOMIAL)
+    kinds = _Kinds.of(moves, _FLIPS_A_BINOMIAL)
     random = np.random.default_rng(seed)
     as_large = 0
     for size in kinds.batches(resamples):

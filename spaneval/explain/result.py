@@ -39,14 +39,14 @@ class _ByName(dict[str, Counts]):
         raise KeyError(name)
 
 
-def _order(name: str) -> tuple[bool, int, str]:
+def label_order(name: str) -> tuple[bool, int, str]:
     """Numbers by value, then the rest."""
     return not name.isdecimal(), len(name) * name.isdecimal(), name
 
 
 def natural_order(name: str) -> tuple[bool, list[tuple[bool, int, str]]]:
     """`6-10` comes before `11-20`, and `(none)` last."""
-    return name == "(none)", list(map(_order, re.findall(r"\d+|\D+", name)))
+    return name == "(none)", list(map(label_order, re.findall(r"\d+|\D+", name)))
 
 
 class Result(Printable):
@@ -129,7 +129,7 @@ class Result(Printable):
     @cached_property
     def labels(self) -> Mapping[str, Counts]:
         """The counts of each label of either side, by name."""
-        return MappingProxyType(_ByName(sorted(self.tally.labels.items(), key=lambda label: _order(label[0]))))
+        return MappingProxyType(_ByName(sorted(self.tally.labels.items(), key=lambda label: label_order(label[0]))))
 
     @property
     def micro(self) -> Counts:
@@ -189,7 +189,7 @@ class Result(Printable):
         if self.task != "labels":
             return None
         rows: dict[str, dict[str, float]] = {name: {} for name, counts in self.labels.items() if counts.gold}
-        for (gold, pred), items in sorted(self.tally.confusion.items(), key=lambda cell: _order(cell[0][1])):
+        for (gold, pred), items in sorted(self.tally.confusion.items(), key=lambda cell: label_order(cell[0][1])):
             rows[gold][pred] = plain(items)
         return MappingProxyType({gold: MappingProxyType(row) for gold, row in rows.items()})
 

@@ -11,28 +11,94 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.explain.stretches import numbered
-from spaneval.model.arrays import EMPTY, Array, Ints, filled_entries, row_hashes
+from spaneval.model.arrays import Array, Ints, filled_entries, row_hashes
 from spaneval.model.block import GOLD
 from spaneval.model.errors import InputError, counted
+from spaneval.model.settings import Settings
 from spaneval.scoring.matched import Matched
 from spaneval.scoring.tally import Tally
 from spaneval.scoring.vocabulary import items_of
 
 
 class _Gold(NamedTuple):
-    lengths: Ints  # of each sentence
+    lengths: Array  # of each sentence; like the hashes, it is held to 32 bits
     spans: Array  # for each sentence, the sum of its spans' hashes, which no order changes
     text: int  # a checksum
 
 
-def check_same_gold(tallies: Sequence[Tally], names: Sequence[str]) -> None:
-    if len(tallies) < 2:
-        return
-    by_text = all(stretch.gold.block.text is not None for tally in tallies for _, stretch in numbered(tally))
-    first = _gold_of(tallies[0], by_text)
-    for name, tally in zip(names[1:], tallies[1:], strict=True):
-        if difference := _difference(first, _gold_of(tally, by_text)):
+class _Measure:
+    """Gold's sentences in one unit, stretch after stretch. The first entry is for what comes before any sentence."""
+
+    def __init__(self) -> None:
+        self._parts = [np.zeros((2, 1), np.uint32)]  # rows of lengths and of hashes
+
+    def add(self, stretch: Matched, bounds: Ints, first: Ints, stop: Ints, with_spans: bool) -> None:
+        """`bounds` are those of its sentences, and `first` and `stop` those of its spans."""
+        begun = np.append(-int(self._parts[-1][0, -1]), bounds[:-1])
+        hashes = np.zeros(len(begun), np.uint64)
+        if with_spans:
+            slot = stretch.gold.block.sentences.searchsorted(stretch.gold.spans.first, "right")
+            np.add.at(hashes, slot, _span_hashes(stretch, first - begun.take(slot), stop - first))
+        found = np.array([np.diff(bounds, prepend=0).astype(np.uint32), hashes.astype(np.uint32)])
+        self._parts[-1][:, -1] += found[:, 0]
+        if len(bounds) > 1:
+            self._parts.append(found[:, 1:])
+
+    def add_whole(self, length: int, checksum: int) -> None:
+        self._parts.append(np.array([[length], [checksum]], np.uint32))
+
+    def gold(self, text: int) -> _Gold:
+        lengths, spans = np.hstack(self._parts)[:, 1:]
+        return _Gold(lengths, spans, text)
+
+
+class GoldDigest:
+    """It measures gold both ways, as it is not known yet whether every result has the text."""
+
+    def __init__(self, settings: Settings) -> None:
+        # A sentence's span ends with the stretch, and which of a text's spans --distinct keeps depends on the system.
+        self._with_spans = settings.headline != "sentences" and settings.distinct == "none"
+        self._in_positions, self._in_characters = _Measure(), _Measure()
+        self._text = 0
+        self.has_text = True
+
+    @classmethod
+    def of(cls, tally: Tally) -> "GoldDigest":
+        digest = cls(tally.settings)
+        for stretch in tally.kept():
+            digest.add(stretch)
+        return digest
+
+    def add(self, stretch: Matched) -> None:
+        block, spans = stretch.gold.block, stretch.gold.spans
+        if stretch.task == "sets":  # a set's text holds both sides' items, in no fixed order
+            self._in_characters.add_whole(len(spans), _checksum(repr(sorted(items_of(block, spans)))))
+            return
+        places = [column.astype(np.int64, copy=False) for column in (block.bounds, spans.first, spans.stop)]
+        self._in_positions.add(stretch, places[0], places[1], places[2], self._with_spans)
+        self.has_text &= block.text is not None
+        if block.text is not None:
+            codes, offsets = block.text.characters()
+            self._text = zlib.crc32(np.ascontiguousarray(codes).data, self._text)
+            bounds, first, stop = (offsets.take(column).astype(np.int64, copy=False) for column in places)
+            self._in_characters.add(stretch, bounds, first, stop, self._with_spans)
+
+    def gold(self, by_text: bool, has_tokens: bool) -> _Gold:
+        if by_text:
+            return self._in_characters.gold(self._text)
+        # A record of bare offsets has no length of its own: it reaches as far as either side's spans.
+        found = self._in_positions.gold(0)
+        return found._replace(lengths=found.lengths * has_tokens)
+
+
+def check_same_gold(tallies: Sequence[Tally], digests: Sequence[GoldDigest], names: Sequence[str]) -> None:
+    by_text = all(digest.has_text for digest in digests)
+    golds = (
+        one.gold(by_text, tally.readings[GOLD].tokens is not None) for one, tally in zip(digests, tallies, strict=True)
+    )
+    first = next(golds)
+    for name, tally, gold in zip(names[1:], tallies[1:], golds, strict=True):
+        if difference := _difference(first, gold):
             way_out = "A paired test needs the same gold, in the same order, for every system"
             if any(
                 not one.remarks.keys().isdisjoint(("missing", "rejected", "unannotated")) for one in (tallies[0], tally)
@@ -48,41 +114,6 @@ def _difference(one: _Gold, other: _Gold) -> str | None:
         if differs.any():
             return f"sentence {differs.argmax() + 1:,} differs in its {what}"
     return "the texts differ" if one.text != other.text else None
-
-
-def _gold_of(tally: Tally, by_text: bool) -> _Gold:
-    if tally.task == "sets":
-        return _gold_sets(tally)
-    reading = tally.readings[GOLD]
-    spans = np.zeros(reading.sentences + 1, np.uint64)
-    starts, size, text = [EMPTY], 0, 0
-    open_length = 0  # of the last sentence so far
-    for before, stretch in numbered(tally):
-        block, gold = stretch.gold.block, stretch.gold.spans
-        places = [block.bounds, gold.first, gold.stop]
-        if by_text and block.text is not None:
-            codes, offsets = block.text.characters()
-            text = zlib.crc32(np.ascontiguousarray(codes).data, text)
-            places = [offsets.take(positions) for positions in places]
-        bounds, first, stop = (column.astype(np.int64) for column in places)
-        slot = block.sentences.searchsorted(gold.first, "right")
-        begun = np.append(-open_length, bounds[:-1])
-        # A sentence's span ends with the stretch, and which of a text's spans --distinct keeps depends on the system.
-        if tally.settings.headline != "sentences" and tally.settings.distinct == "none":
-            np.add.at(spans, before + slot, _span_hashes(stretch, first - begun.take(slot), stop - first))
-        starts.append(size + bounds[:-1])
-        open_length = int(bounds[-1] - begun[-1])
-        size += int(bounds[-1])
-    lengths = np.diff(np.concatenate([*starts, [size]]))
-    # A record of bare offsets has no length of its own: it reaches as far as either side's spans.
-    return _Gold(lengths if by_text or reading.tokens is not None else 0 * lengths, spans[1:], text)
-
-
-def _gold_sets(tally: Tally) -> _Gold:
-    """A set's text holds both sides' items, in no fixed order."""
-    sides = (stretch.gold for _, stretch in numbered(tally))
-    sets = [sorted(items_of(side.block, side.spans)) for side in sides]
-    return _Gold(np.array(list(map(len, sets))), np.array([_checksum(repr(items)) for items in sets]), 0)
 
 
 def _span_hashes(stretch: Matched, offsets: Ints, lengths: Ints) -> Array:

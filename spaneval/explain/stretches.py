@@ -15,7 +15,7 @@ from spaneval.scoring.tally import Tally
 def numbered(tally: Tally) -> Iterator[tuple[int, Matched]]:
     """Each stretch, with how many of gold's sentences start before it."""
     before = 0
-    for stretch in tally.stretches or ():
+    for stretch in tally.kept():
         yield before, stretch
         before += len(stretch.sentences)
 

@@ -5,20 +5,19 @@ over both sides. Pooled F1 is `sum(hit) / sum(size)`. A span belongs to the unit
 its own credit along, so F1 stays within 0 and 1 in any resample, even where a matched pair straddles two units.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from spaneval.explain.stretches import numbered
-from spaneval.model.arrays import EMPTY, Array, Bools, Floats, Ints, where
+from spaneval.explain.ledger import Ledger
+from spaneval.model.arrays import EMPTY, Floats, Ints, where
 from spaneval.model.block import GOLD
+from spaneval.scoring.by_record import credit_by_unit
 from spaneval.scoring.matched import Matched
 from spaneval.scoring.tally import Tally
 
-# Sentences of a document are not independent, but it takes this many units for resampling to work.
-ENOUGH_UNITS = 20
-# Fewer sentences than that are cut into runs of about this length, if they are long.
+# Sentences that are too few to resample are cut into runs of about this length, if they are long.
 _RUN_TOKENS, _RUN_CHARACTERS = 30, 120
 _FEWEST_RUNS = 4
 
@@ -28,43 +27,44 @@ class Units(NamedTuple):
     counts: Floats  # indexed by system, then hit or size, then unit
 
 
-def units_of(tallies: Sequence[Tally], unseen: bool = False) -> Units:
-    """The tallies share their gold and have kept their stretches.
+def units_of(ledgers: Sequence[Ledger], sentence: str, unseen: bool = False) -> Units:
+    """The ledgers share their gold, whose sentences go by the name `sentence`.
 
     With `unseen`, only gold's spans that are not in the vocabulary count, so the pooled ratio is their recall.
     """
-    sentences = tallies[0].readings[GOLD].sentences
-    if sentences < ENOUGH_UNITS and len(ends := _run_ends(tallies[0])) >= max(2 * sentences, _FEWEST_RUNS):
-        return Units("run", np.array([_counts(tally, _run_starts(tally, ends), unseen) for tally in tallies]))
-    counts = np.array([_counts(tally, (one.sentences for _, one in numbered(tally)), unseen) for tally in tallies])
-    documents = np.unique(np.concatenate([document_starts(tally) for tally in tallies]))
+
+    def units(name: str, by_system: Iterator[Floats]) -> Units:
+        return Units(name, np.array([_hits_and_sizes(counts, unseen) for counts in by_system], float))
+
+    if (few := ledgers[0].stretches) is not None:
+        ends = _run_ends(few)
+        if len(ends) >= max(2 * sum(len(stretch.sentences) for stretch in few), _FEWEST_RUNS):
+            return units("run", (_by_run(ledger.stretches or [], ends) for ledger in ledgers))
+    documents = np.unique(np.concatenate([ledger.document_starts for ledger in ledgers]))
     if len(documents):
-        return Units("document", np.add.reduceat(counts, documents, axis=2))
-    return Units(sentence_name(tallies[0]), counts)
+        return units("document", (np.add.reduceat(ledger.rows.counts, documents, 1, float) for ledger in ledgers))
+    return units(sentence, (ledger.rows.counts for ledger in ledgers))
 
 
-def _counts(tally: Tally, unit_starts: Iterable[Ints], unseen: bool) -> Floats:
-    """A row of hits and a row of sizes, with a column for each unit. `unit_starts` has those of each stretch."""
-    by_stretch = list(unit_starts)
-    counts, before = np.zeros((2, 1 + max(sum(map(len, by_stretch)), 1))), 0
-    for stretch, starts in zip(tally.stretches or (), by_stretch, strict=True):
-        slots = len(starts) + 1  # the first is for a unit that an earlier stretch began
-        for start, *values in _counted_spans(tally, stretch, unseen):
-            slot = starts.searchsorted(start, "right")
-            for row, weights in zip(counts, values, strict=True):
-                row[before : before + slots] += np.bincount(slot, weights, slots)
-        before += len(starts)
-    counts[:, 1] += counts[:, 0]  # what is predicted before gold's text begins
-    return counts[:, 1:]
+def _hits_and_sizes(counts: Floats, unseen: bool) -> list[Floats]:
+    """Where gold is empty, there is one empty unit."""
+    gold, tp, fp, earned, *of_unseen = counts if counts.size else np.zeros((len(counts), 1))
+    return of_unseen[::-1] if unseen else [tp + earned, gold + fp + earned]
 
 
-def _run_ends(tally: Tally) -> Ints:
+def _by_run(stretches: list[Matched], ends: Ints) -> Floats:
+    parts = [credit_by_unit(*own) for own in zip(stretches, _run_starts(stretches, ends), strict=True)]
+    starts_run = np.concatenate([np.arange(part.shape[1]) > 0 for part in parts])
+    return np.add.reduceat(np.hstack(parts), where(starts_run), axis=1)
+
+
+def _run_ends(stretches: list[Matched]) -> Ints:
     """Where long sentences are cut into runs: the gold spans, counted through the input, after which one ends.
 
     Only gold's own spans and text decide, so every system gets the same runs.
     """
     ends, spans_before, lead = [EMPTY], 0, 0
-    for _, stretch in numbered(tally):
+    for stretch in stretches:
         block, spans = stretch.gold.block, stretch.gold.spans
         running = block.text is not None and block.text.running
         offsets = block.text.characters().offsets if block.text and running else None
@@ -79,43 +79,15 @@ def _run_ends(tally: Tally) -> Ints:
     return cuts
 
 
-def _run_starts(tally: Tally, ends: Ints) -> Iterator[Ints]:
+def _run_starts(stretches: list[Matched], ends: Ints) -> Iterator[Ints]:
     """For each stretch, the places on its axis at which a run starts."""
     before = 0
-    for number, stretch in enumerate(tally.stretches or ()):
+    for number, stretch in enumerate(stretches):
         spans = stretch.gold.spans
         own = ends[slice(*ends.searchsorted([before, before + len(spans)]))] - before
         starts = np.maximum.accumulate(spans.end)[own]
         yield starts if number else np.append(0, starts)
         before += len(spans)
-
-
-def _counted_spans(tally: Tally, stretch: Matched, unseen: bool) -> Iterator[tuple[Ints, Array, Array | None]]:
-    """For each side that counts, the start, credit and worth of its spans that do."""
-    counts_label = tally.counts_label
-    for side in (stretch.gold,) if unseen else (stretch.gold, stretch.pred):
-        chosen: Bools | slice = slice(None)
-        if unseen and stretch.seen is not None:
-            chosen = ~stretch.seen
-        elif counts_label:
-            chosen = np.array(list(map(counts_label, stretch.labels)), bool)[side.spans.label]
-        earned, worth = side.credit
-        yield side.spans.start[chosen], earned[chosen], None if worth is None else worth[chosen]
-
-
-def document_starts(tally: Tally) -> Ints:
-    """The sentences that open a document, or none if gold marks too few."""
-    marked, inputs = [EMPTY], []
-    for before, stretch in numbered(tally):
-        block = stretch.gold.block
-        marked.append(before + block.sentences.searchsorted(block.documents))
-        if not block.sentences_before:  # in a pooled result, no document runs on into the next input
-            inputs.append(before)
-    starts = np.concatenate(marked)
-    if len(starts) < ENOUGH_UNITS:
-        return EMPTY
-    starts = np.append(starts, inputs)
-    return starts[starts < tally.readings[GOLD].sentences]
 
 
 def sentence_name(tally: Tally) -> str:

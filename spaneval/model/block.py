@@ -143,7 +143,8 @@ class Block:
 
     def compacted(self, like: Text | None = None) -> Block:
         """The same block in less memory, to keep."""
-        return self if self.text is None else replace(self, text=self.text.compacted(like))
+        text = None if self.text is None else self.text.compacted(like)
+        return replace(self, text=text, tags=_narrowed(self.tags), lines=_narrowed(self.lines))
 
     def part(self, part: Ints | slice, size: int, sentences: Ints, documents: Ints) -> Block:
         """These positions, with the size and the starts that they have as a block of their own."""
@@ -175,6 +176,14 @@ class Block:
         if spans := [block.spans.shifted(base) for block, base in based if block.spans is not None]:
             columns["spans"] = Spans.join(spans)
         return replace(first, size=size, closed=blocks[-1].closed, **columns)
+
+
+def _narrowed(numbers: Ints | None) -> Ints | None:
+    """Of numbers from 0 up."""
+    if numbers is None or numbers.itemsize == 1:
+        return numbers
+    most = numbers.max(initial=0)
+    return numbers.astype(np.uint8 if most < 2**8 else np.int32 if most < 2**31 else np.int64, copy=False)
 
 
 class Form(NamedTuple):

@@ -69,5 +69,5 @@ def change_table(diff: Diff) -> Table:
         ]
 
     return Table(
-        ["Change", "Span", "Label", "Place", "Error", "Sentence", "Id", "Context"], list(map(row, diff.changes))
+        ["Change", "Span", "Label", "Place", "Error", "Sentence", "Id", "Context"], list(map(row, diff.first(diff.top)))
     )

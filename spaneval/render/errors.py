@@ -73,7 +73,7 @@ def error_table(errors: Errors) -> Table:
     headings = ["Kind", "Gold", "Gold label", "Gold place", "Pred", "Pred label", "Pred place", "Sentence", "Context"]
     return Table(
         headings + ["Gold seen"] * with_seen + ["Unparsed"] * with_unparsed + ["Id"] * bool(errors.ids),
-        list(map(row, errors)),
+        list(map(row, errors.first(errors.top))),
     )
 
 

@@ -3,17 +3,17 @@
 A span belongs to the record in which it starts. A true positive is counted where gold has it.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from spaneval.model.arrays import Array, Floats, Ints, objects, where
-from spaneval.model.block import DOCUMENT, RECORD_ID, Block, Source
+from spaneval.model.arrays import Array, Bools, Floats, Ints, objects, where
+from spaneval.model.block import DOCUMENT, Block, Source
 from spaneval.model.classes import without_point_zero
 from spaneval.model.errors import InputError, listed, quoted
 from spaneval.read.objects.numbering import Numberer
-from spaneval.scoring.matched import Matched
+from spaneval.scoring.matched import Matched, Side
 
 LENGTH, NO_VALUE = "length", "(none)"
 _LONGEST = {"tokens": (5, 10, 20, 40, 80), "characters": (25, 50, 100, 200, 400, 1000, 5000)}  # of each class
@@ -27,24 +27,44 @@ Slices: TypeAlias = dict[str, dict[str, tuple[float, ...]]]
 class Rows(NamedTuple):
     """Some whole records."""
 
-    counts: Floats  # rows of gold's count, the true positives and the false positives
+    counts: Floats  # see `credit_by_unit`
     values: dict[str, Array]  # by key, as they were read
+
+
+def credit_by_unit(stretch: Matched, starts: Ints) -> Floats:
+    """A column for each unit that starts at these places, after one for the unit that an earlier stretch began.
+
+    The rows are gold's count, the true positives, the false positives and the predictions' own credit, which is the
+    true positives unless a matched pair straddles two units. With a vocabulary, the first two follow for unseen items.
+    """
+
+    def sums(side: Side, chosen: Bools | None) -> list[Array]:
+        unit, columns = starts.searchsorted(side.spans.start, "right"), [side.credit.worth, side.credit.earned]
+        if chosen is not None:
+            unit, columns = unit[chosen], [None if column is None else column[chosen] for column in columns]
+        return [np.bincount(unit, weights, len(starts) + 1) for weights in columns]
+
+    (gold, tp), (pred, earned) = (
+        sums(side, None if stretch.counted is None else stretch.counted.take(side.spans.label))
+        for side in (stretch.gold, stretch.pred)
+    )
+    unseen = [] if stretch.seen is None else sums(stretch.gold, ~stretch.seen)
+    return np.array([gold, tp, pred - earned, earned, *unseen], float)
 
 
 class RecordCounter:
     """Takes one input's stretches in order. The last record is held back, as the next stretch may have more of it."""
 
-    def __init__(self, keys: Iterable[str], counts_label: Callable[[str], bool] | None) -> None:
-        """`counts_label` says which label is the headline's, if not all are."""
-        self._keys, self._counts_label = tuple(keys), counts_label
-        self._open = Rows(np.zeros((3, 1)), {})
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = tuple(keys)
+        self._open = Rows(np.zeros((1, 1)), {})
         self.has_begun = False
         self._unit = ""  # of the records' lengths, if those are a key
         self._document: Any = None
         self._documents = 0
 
     def add(self, stretch: Matched) -> Rows:
-        counts, block = self._counts(stretch), stretch.gold.block
+        counts, block = credit_by_unit(stretch, stretch.sentences), stretch.gold.block
         counts[:, 0] += self._open.counts[:, 0]
         values = {key: self._values(key, block) for key in self._keys}
         if not self.has_begun and len(block.sentences):  # what was predicted before gold's text begins
@@ -57,18 +77,6 @@ class RecordCounter:
         size = int(self.has_begun or self._open.counts.any())
         values = {key: self._open.values.get(key, np.full(1, None))[:size] for key in self._keys}
         return self._named(Rows(self._open.counts[:, :size], values))
-
-    def _counts(self, stretch: Matched) -> Floats:
-        """The first column is for the record that an earlier stretch began."""
-        sums: list[Array] = []
-        for side in (stretch.gold, stretch.pred):
-            record, (earned, worth) = stretch.sentences.searchsorted(side.spans.start, "right"), side.credit
-            if self._counts_label:
-                chosen = np.array(list(map(self._counts_label, stretch.labels)), bool).take(side.spans.label)
-                record, earned, worth = record[chosen], earned[chosen], None if worth is None else worth[chosen]
-            sums += (np.bincount(record, weights, len(stretch.sentences) + 1) for weights in (worth, earned))
-        gold, tp, pred, earned = sums
-        return np.array([gold, tp, pred - earned], float)
 
     def _values(self, key: str, block: Block) -> Array:
         """The open record's, and then that of each record that starts here."""
@@ -143,8 +151,8 @@ def _slice_name(value: Any) -> str:
 class Slicer:
     """Its memory grows with the slices, and not with the input."""
 
-    def __init__(self, keys: tuple[str, ...], counts_label: Callable[[str], bool] | None) -> None:
-        self._counter = RecordCounter(keys, counts_label)
+    def __init__(self, keys: tuple[str, ...]) -> None:
+        self._counter = RecordCounter(keys)
         self._totals: dict[str, dict[str, Floats]] = {key: {} for key in keys}
 
     def add(self, stretch: Matched) -> None:
@@ -168,24 +176,6 @@ class Slicer:
     def _sum(self, rows: Rows) -> None:
         for key, totals in self._totals.items():
             numbers, names = slice_numbers(rows.values[key])
-            sums = np.array([np.bincount(numbers, weights, len(names)) for weights in (*rows.counts, None)])
+            sums = np.array([np.bincount(numbers, weights, len(names)) for weights in (*rows.counts[:3], None)])
             for name, own in zip(names, sums.T, strict=True):
                 totals[name] = totals.get(name, 0) + own
-
-
-def all_rows(stretches: Iterable[Matched], keys: tuple[str, ...], counts_label: Callable[[str], bool] | None) -> Rows:
-    """Of a result's stretches, which may come from several inputs. Its values have the records' ids too."""
-    keys = (RECORD_ID, *keys)
-
-    def parts() -> Iterator[Rows]:
-        counter = RecordCounter(keys, counts_label)
-        for stretch in stretches:
-            if not stretch.gold.block.sentences_before and len(stretch.sentences) and counter.has_begun:
-                yield counter.last()
-                counter = RecordCounter(keys, counts_label)
-            yield counter.add(stretch)
-        yield counter.last()
-
-    found = list(parts())
-    values = {key: np.concatenate([rows.values[key] for rows in found]) for key in keys}
-    return Rows(np.hstack([rows.counts for rows in found]), values)

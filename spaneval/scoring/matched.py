@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from spaneval.model.arrays import EMPTY, Array, Bools, Ints
 from spaneval.model.block import Block
@@ -43,10 +43,26 @@ class Matched(NamedTuple):
     sentences: Ints  # where gold's sentences start on the axis; spans before the first go on the last stretch's
     seen: Bools | None  # with a vocabulary, which gold spans are in it
     unmeasured: Ints | None  # see `Pair`; None where both sides have the same positions
+    task: str
+    counted: Bools | None  # with a positive class, which label is that; the headline counts no other
     size: int = 0  # of the axis, where that counts gold's characters
 
     def side(self, side: int) -> Side:
         return self.pred if side else self.gold
+
+    def compacted(self) -> Matched:
+        """The same in less memory, to keep."""
+        gold, pred = self.gold.block, self.pred.block
+        kept = gold.compacted()
+        if pred.text is gold.text:
+            pred = replace(replace(pred, text=None).compacted(), text=kept.text)
+        else:
+            pred = pred.compacted(like=kept.text)
+        return self._replace(gold=self.gold._replace(block=kept), pred=self.pred._replace(block=pred))
+
+
+Watch: TypeAlias = Callable[[Matched], None]
+Keep: TypeAlias = bool | Watch  # whether a tally keeps its stretches; or what is shown each, in place of that
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from spaneval.align.feed import Feed
 from spaneval.model.block import GOLD, Pairing, Source
 from spaneval.model.errors import InputError
 from spaneval.model.settings import Settings
+from spaneval.scoring.matched import Keep, Watch
 from spaneval.scoring.scorer import Scorer
 from spaneval.scoring.spans import SpanScorer
 from spaneval.scoring.tally import Tally
@@ -24,7 +25,7 @@ Progress: TypeAlias = Callable[[float | None], None]  # takes the share that is 
 _IN_ORDER = Pairing()
 
 
-def run(gold: Source, pred: Source, settings: Settings, keep: bool = True) -> Tally:
+def run(gold: Source, pred: Source, settings: Settings, keep: Keep = True) -> Tally:
     """Of sides that need no pairing, such as tags from memory. With `keep`, the tally holds the matched spans too."""
     if settings.by_values:
         from spaneval.read.carried import with_given_fields
@@ -39,7 +40,7 @@ def run_records(
     gold: "RecordSource",
     pred: "RecordSource",
     settings: Settings,
-    keep: bool = True,
+    keep: Keep = True,
     every_match: bool = False,
     one_file: bool = False,
     tick: Callable[[], None] | None = None,
@@ -75,17 +76,20 @@ def run_files(
     gold: "Side",
     preds: Sequence["Side | None"],
     settings: Settings,
-    keep: bool = True,
+    keep: bool | Sequence[Watch] = True,
     progress: Progress | None = None,
     every_match: bool = False,
 ) -> list[Tally]:
-    """A tally for each prediction. None stands for the prediction in gold's own file."""
+    """A tally for each prediction. None stands for the prediction in gold's own file.
+
+    `keep` may have a watcher for each prediction, which is shown the stretches that are then not kept.
+    """
     from spaneval.read.plan import plan_files
     from spaneval.read.stream import STANDARD_INPUT, InputFile
 
     if preds.count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be only one of the files")
-    scores = keep or settings.threshold is not None
+    scores = bool(keep) or settings.threshold is not None
 
     def run_one(number: int, settings: Settings) -> Tally:
         with ExitStack() as closing:
@@ -96,7 +100,8 @@ def run_files(
                     share = plan.progress()
                     progress(None if share is None else (number + share) / len(preds))
 
-            return run_records(plan.gold, plan.pred, settings, keep, every_match, plan.one_file, tick)
+            own = keep if isinstance(keep, bool) else keep[number]
+            return run_records(plan.gold, plan.pred, settings, own, every_match, plan.one_file, tick)
 
     with ExitStack() as closing:
         held_gold = (
@@ -112,7 +117,7 @@ def _scored(
     gold: Source,
     pred: Source,
     settings: Settings,
-    keep: bool,
+    keep: Keep,
     every_match: bool = False,
     after_stretch: Callable[[Scorer], None] | None = None,
 ) -> Scorer:
@@ -135,7 +140,7 @@ def _scored(
     return scorer
 
 
-def _scorer(gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool, every_match: bool) -> Scorer:
+def _scorer(gold: Feed, pred: Feed, task: str, settings: Settings, keep: Keep, every_match: bool) -> Scorer:
     if task == "words":
         from spaneval.scoring.words import WordScorer
 

@@ -12,6 +12,7 @@ from spaneval.align.axis import Pair
 from spaneval.align.feed import Feed
 from spaneval.model.arrays import EMPTY, Array, Bools, Ints, where
 from spaneval.model.block import GOLD, PRED, Pairing
+from spaneval.model.classes import label_key
 from spaneval.model.counts import Counts
 from spaneval.model.labels import Labels
 from spaneval.model.remarks import Remarks
@@ -22,8 +23,8 @@ from spaneval.model.tags import shared_table
 from spaneval.scoring.extract import Extractor, Shared
 from spaneval.scoring.lengths import measured, with_ruler
 from spaneval.scoring.match import match
-from spaneval.scoring.matched import Matched, Side, Stretches
-from spaneval.scoring.tally import Tally, Triple, headline_label
+from spaneval.scoring.matched import Keep, Matched, Side, Stretches
+from spaneval.scoring.tally import Tally, Triple
 from spaneval.scoring.tokens import Kept, agreeing_tags, first_unpaired, kept_positions
 from spaneval.scoring.vocabulary import items_of, look_up
 
@@ -35,9 +36,9 @@ _NO_TAGS = Counts()
 
 
 class Scorer(ABC):
-    """With `keep`, the tally holds the matched spans too; without, memory does not grow with the input."""
+    """Unless the tally is to `keep` the matched spans, memory does not grow with the input."""
 
-    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool) -> None:
+    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: Keep) -> None:
         self.remarks = Remarks()
         self.needs_lengths = settings.needs_lengths  # whether the axis must count characters
         self._feeds, self._task, self._settings = (gold, pred), task, settings
@@ -51,13 +52,15 @@ class Scorer(ABC):
         self._others: dict[str, Counts] = {}
         self._confusion: dict[tuple[int, int], float] = {}
         self._tags = RunningTotal(_NO_TAGS) if self._gold.decodes and self._pred.decodes else None
-        self._kept: list[Matched] | None = [] if keep else None
+        self._kept: list[Matched] | None = [] if keep is True else None
+        self._watchers = [keep] if callable(keep) else []
         self._is_seen = None if settings.vocab is None else look_up(settings.vocab)
         self._slicer: Slicer | None = None
         if settings.by:
             from spaneval.scoring import by_record
 
-            self._slicer = by_record.Slicer(settings.by, headline_label(settings, task, fold_case))
+            self._slicer = by_record.Slicer(settings.by)
+            self._watchers.append(self._slicer.add)
 
     @abstractmethod
     def _score(self, pair: Pair, kept: Kept) -> tuple[Pair, Side, Side]:
@@ -79,21 +82,14 @@ class Scorer(ABC):
         if kept.skipped:
             gold, pred = gold.without(kept.skipped[GOLD]), pred.without(kept.skipped[PRED])
         seen = self._count_seen(gold, self._is_seen) if self._is_seen else None
-        if self._kept is None and self._slicer is None:
+        if self._kept is None and not self._watchers:
             return
-        sentences = pair.gold.starts(gold.block.sentences)
-        measured = self._settings.needs_lengths
-        unmeasured = None if pair.by_position else EMPTY if measured else pair.unmeasured
-        stretch = Matched(
-            gold, pred, self._labels.names, pair.measured(sentences) if measured else sentences, seen, unmeasured
-        )
-        if measured:
-            stretch = stretch._replace(size=int(pair.measured(pair.gold.ends(gold.block.bounds[-1:]))[0]))
-        if self._slicer:
-            self._slicer.add(stretch)
+        stretch = self._stretch(pair, gold, pred, seen)
+        for watch in self._watchers:
+            watch(stretch)
         if self._kept is not None:
             is_all = not self._kept and self._feeds[GOLD].finished  # of a small input, which has little to spare
-            self._kept.append(stretch if is_all else self._compacted(stretch, pair))
+            self._kept.append(stretch if is_all else stretch.compacted())
 
     def finish(self) -> None:  # noqa: B027 (most tasks have nothing to refuse)
         """Refuse what shows only once all is scored."""
@@ -151,15 +147,19 @@ class Scorer(ABC):
             self._count_other(name, Counts.of(total, tp, tp))
         return seen
 
-    def _compacted(self, stretch: Matched, pair: Pair) -> Matched:
-        gold, pred = stretch.gold, stretch.pred
-        if gold.block.text is None and pred.block.text is None:
-            return stretch
-        gold = gold._replace(block=gold.block.compacted())
-        same_tokens = gold.block.text is not None and pair.by_position and self._settings.align != "position"
-        text = gold.block.text
-        block = replace(pred.block, text=text) if same_tokens else pred.block.compacted(like=text)
-        return stretch._replace(gold=gold, pred=pred._replace(block=block))
+    def _stretch(self, pair: Pair, gold: Side, pred: Side, seen: Bools | None) -> Matched:
+        text, names, settings = gold.block.text, self._labels.names, self._settings
+        if text is not None and pair.by_position and settings.align != "position":  # the same tokens, held once
+            pred = pred._replace(block=replace(pred.block, text=text))
+        counted = None
+        if settings.positive is not None:
+            key = partial(label_key, task=self._task, fold_case=self._labels.fold_case)
+            counted = np.array(list(map(key(settings.positive).__eq__, map(key, names))), bool)
+        sentences, size = pair.gold.starts(gold.block.sentences), 0
+        unmeasured = None if pair.by_position else EMPTY if settings.needs_lengths else pair.unmeasured
+        if settings.needs_lengths:
+            sentences, size = pair.measured(sentences), int(pair.measured(pair.gold.ends(gold.block.bounds[-1:]))[0])
+        return Matched(gold, pred, names, sentences, seen, unmeasured, self._task, counted, size)
 
 
 def counted_by_label(gold: Side, pred: Side, labels: int, so_far: Array) -> Array:

@@ -17,7 +17,7 @@ from spaneval.model.spans import Spans
 from spaneval.scoring.distinct import Distinct
 from spaneval.scoring.lengths import measured
 from spaneval.scoring.match import match
-from spaneval.scoring.matched import Side
+from spaneval.scoring.matched import Keep, Side
 from spaneval.scoring.scorer import Scorer
 from spaneval.scoring.tally import Tally
 from spaneval.scoring.tokens import Kept
@@ -34,18 +34,23 @@ _SEMEVAL = {
 class SpanScorer(Scorer):
     """`every_match` adds the overall counts under each --match to the tally's `others`."""
 
-    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool, every_match: bool) -> None:
-        super().__init__(gold, pred, task, settings, keep)
+    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: Keep, every_match: bool) -> None:
+        # Under --distinct, which spans count is known only at the end, so a watcher sees the stretches then.
+        self._late_watch = keep if callable(keep) and settings.distinct != "none" else None
+        super().__init__(gold, pred, task, settings, bool(self._late_watch) or keep)
         self._every_match = every_match
         self.needs_lengths |= every_match
         self._same_text = settings.span_text == "same" or (settings.span_text == "auto" and pred.source.form.marked_up)
-        self._distinct = None if settings.distinct == "none" else Distinct(settings.distinct == "document", keep)
+        self._distinct = None if settings.distinct == "none" else Distinct(settings.distinct == "document", bool(keep))
         self._every_match &= self._distinct is None
 
     def tally(self, pairing: Pairing) -> Tally:
         if self._distinct:
             self._by_label = self._distinct.by_label(len(self._labels.names))
             self._kept = self._kept and list(self._distinct.thinned(self._kept))
+        if self._late_watch:
+            for stretch in self._kept or ():
+                self._late_watch(stretch)
         return super().tally(pairing)
 
     def _score(self, pair: Pair, kept: Kept) -> tuple[Pair, Side, Side]:

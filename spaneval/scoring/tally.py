@@ -46,7 +46,16 @@ class Tally:
 
     def key(self, label: str) -> str:
         """Labels with the same key were counted as one."""
-        return label_key(label, self.task, fold_case=self.spellings is not None)
+        return label_key(label, self.task, self.folds_case)
+
+    @property
+    def folds_case(self) -> bool:
+        return self.spellings is not None
+
+    def kept(self) -> Stretches:
+        if self.stretches is None:
+            raise InputError("this result holds totals only, and not each record's spans; score it with score_tags")
+        return self.stretches
 
     @property
     def tags(self) -> Counts | None:
@@ -57,10 +66,6 @@ class Tally:
     def forms(self) -> list[Forms | None]:
         """How each side's tags formed their spans, if it has tags."""
         return [total.value() if total else None for total in self.form_totals]
-
-    @property
-    def counts_label(self) -> Callable[[str], bool] | None:
-        return headline_label(self.settings, self.task, self.spellings is not None)
 
     @property
     def labels(self) -> dict[str, Counts]:
@@ -124,14 +129,6 @@ class Tally:
             _added(self.by_tag, other.by_tag.items(), _add_triples),
             {key: _added(own, other.slices[key].items(), _add_each) for key, own in self.slices.items()},
         )
-
-
-def headline_label(settings: Settings, task: str, fold_case: bool) -> Callable[[str], bool] | None:
-    """Whether a label is the positive class; None if all labels count."""
-    if settings.positive is None:
-        return None
-    positive = label_key(settings.positive, task, fold_case)
-    return lambda label: label_key(label, task, fold_case) == positive
 
 
 def _add_each(one: tuple[float, ...], other: tuple[float, ...]) -> tuple[float, ...]:

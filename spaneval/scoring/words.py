@@ -16,7 +16,7 @@ from spaneval.model.settings import Settings
 from spaneval.model.text import as_string
 from spaneval.scoring.cuts import Sentences, boundaries, boundary_marks, sentence_ends, without_stand_ins
 from spaneval.scoring.match.strict import twins
-from spaneval.scoring.matched import Credit, Side
+from spaneval.scoring.matched import Credit, Keep, Side
 from spaneval.scoring.multiword import Words, pairs_by_form, words_of
 from spaneval.scoring.parts_of_speech import PartsOfSpeech, has_parts_of_speech
 from spaneval.scoring.scorer import NO_COUNTS, Scorer, by_name, counted_by_label
@@ -30,7 +30,7 @@ _Sides = tuple[Side, Side]
 
 
 class WordScorer(Scorer):
-    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: bool) -> None:
+    def __init__(self, gold: Feed, pred: Feed, task: str, settings: Settings, keep: Keep) -> None:
         super().__init__(gold, pred, task, settings, keep)
         self._sources = gold.source, pred.source
         self._sentences = Sentences()

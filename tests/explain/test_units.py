@@ -3,14 +3,19 @@ import random
 import pytest
 
 from spaneval import compare, score_files, score_labels, score_sets, score_spans, score_tags, score_words
-from spaneval.explain.units import units_of
+from spaneval.explain.ledger import Ledger
+from spaneval.explain.units import sentence_name, units_of
 from tests.support import conll
 
 TAGS = ["O", "O", "B-A", "I-A", "B-B"]
 
 
+def units_in(*results):
+    return units_of([Ledger().filled(one.tally) for one in results], sentence_name(results[0].tally))
+
+
 def hits_and_sizes(*results):
-    return [list(map(tuple, system.T.tolist())) for system in units_of([one.tally for one in results]).counts]
+    return [list(map(tuple, system.T.tolist())) for system in units_in(*results).counts]
 
 
 def alone(results):
@@ -70,7 +75,7 @@ def test_a_string_that_is_not_in_the_text_stays_in_its_record():
 def test_documents_are_the_units_from_20_on(write, block_size, documents, name, units):
     block_size(64)
     text = "early B-X B-X\n\n" + "-DOCSTART- O O\n\na B-X B-X\n\nb B-X O\n\n" * documents
-    found = units_of([score_files(write("both", text)).tally])
+    found = units_in(score_files(write("both", text)))
     assert (found.name, found.counts.shape[2]) == (name, units)
     assert found.counts[0, :, -1].tolist() == ([2, 3] if name == "document" else [0, 1])
 
@@ -89,13 +94,13 @@ def test_classes_with_no_sentence_breaks_are_resampled_by_item(write, block_size
     block_size(16)
     text = "a yes YES\nb skip no\nc no yes\n" * 10
     result = score_files(write("both", text), task="labels", positive="yes", skip="skip")
-    assert units_of([result.tally]).name == "item"
+    assert units_in(result).name == "item"
     assert hits_and_sizes(result + result) == [[(2, 2), (0, 0), (0, 1)] * 20]
 
 
 def test_parts_of_speech_are_resampled_by_sentence():
     result = score_labels([["N", "V"], ["N"]], [["N", "N"], ["N"]])
-    assert units_of([result.tally]).name == "sentence"
+    assert units_in(result).name == "sentence"
     assert hits_and_sizes(result) == [[(2, 4), (2, 2)]]
 
 

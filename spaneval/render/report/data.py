@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from spaneval.explain.errors import Errors
+from spaneval.explain.ledger import Ledger
 from spaneval.explain.listing import Context, Error, Span
-from spaneval.explain.slices import rows_of
 from spaneval.explain.sweep import Sweep
 from spaneval.explain.units import sentence_name
 from spaneval.model.counts import plain
@@ -64,7 +64,7 @@ def _errors(errors: Errors | None, listed: int, numbers: _Numbers) -> dict[str, 
         return [numbers[error.kind], error.sentence, *map(side, (error.gold, error.pred), error.contexts)]
 
     records = [max(error.sentence - 1, 0) for error in found]
-    values = rows_of(result.tally, tuple(result.slices)).values if result.slices else {}
+    values = Ledger(result.slices).filled(result.tally).rows.values if result.slices else {}
     slices = {key: slice_numbers(values[key][records]) for key in result.slices}
     return {
         "errors": list(map(row, found)),
