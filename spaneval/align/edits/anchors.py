@@ -6,7 +6,8 @@ pred   thesoldierwasslain..whenanotheravalanchehit
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import count, islice, pairwise
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 
 from spaneval.align.compared import LOOKAHEAD, RUN, Anchors, Compared
 from spaneval.model.arrays import Ints
+from spaneval.model.grams import Grams
 from spaneval.model.text import as_string
 
 UNRELATED = 400  # a stretch longer than this on both sides, with no anchor, is not the same text
@@ -21,8 +23,20 @@ WINDOW = 2048  # characters diffed at a time: time is the window's length times 
 _PROBE = 2 * RUN
 _CHECKED = 300
 _MOST_SENTENCES = 20_000  # paired at a time: memory grows with the square
+_MOST_SCANNED = 1024  # characters; a farther meeting is looked up in an index
+_PLACES_A_PROBE = 4  # that are tried there
 
-_Place: TypeAlias = tuple[str, int]
+
+class _Searched:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def grams(self) -> Grams:
+        return Grams(self.text, _PROBE)
+
+
+_Place: TypeAlias = tuple[_Searched, int]
 
 
 def find_anchors(gold: Compared, pred: Compared, whole: tuple[bool, bool], allow_missing: bool) -> Anchors:
@@ -88,11 +102,12 @@ def _same_sentences(texts: tuple[str, str], *bounds: Ints) -> list[list[int]]:
 def _runs(gold: str, pred: str, whole: tuple[bool, bool], reach: int) -> Iterator[list[int]]:
     """A gap of more than `reach` characters is not crossed."""
     at_gold = at_pred = 0
+    searched = _Searched(gold), _Searched(pred)
     while True:
         left = len(gold) - at_gold, len(pred) - at_pred
         if not min(left) or any(rest < WINDOW and not ends for rest, ends in zip(left, whole, strict=True)):
             return
-        found = _in_window(gold, pred, at_gold, at_pred) or _after_gap(gold, pred, at_gold, at_pred, reach)
+        found = _in_window(gold, pred, at_gold, at_pred) or _after_gap(*searched, at_gold, at_pred, reach)
         if not found:
             return
         yield from found
@@ -118,12 +133,12 @@ def _in_window(gold: str, pred: str, at_gold: int, at_pred: int) -> list[list[in
     return runs
 
 
-def _after_gap(gold: str, pred: str, at_gold: int, at_pred: int, reach: int) -> list[list[int]]:
+def _after_gap(gold: _Searched, pred: _Searched, at_gold: int, at_pred: int, reach: int) -> list[list[int]]:
     """The next anchor where the diff found none: across a long gap, or in heavily rewritten text."""
     sides = (gold, at_gold), (pred, at_pred)
-    close = _meeting(*sides, near=UNRELATED, far=1024, probe=RUN)
+    close = _meeting(*sides, near=UNRELATED, far=_MOST_SCANNED, probe=RUN)
     reach = min(reach, 8 * WINDOW) if close else reach
-    longest = min(max(len(gold) - at_gold, len(pred) - at_pred), reach)
+    longest = min(max(len(gold.text) - at_gold, len(pred.text) - at_pred), reach)
     far, sure = 256, None
     while not sure and far < (longest if close else max(longest, 8 * min(longest, LOOKAHEAD))):
         far *= 4
@@ -144,10 +159,13 @@ def _meeting(gold: _Place, pred: _Place, near: int, far: int, probe: int) -> tup
 
 
 def _probes_found(searched: _Place, probed: _Place, near: int, far: int, size: int) -> Iterator[tuple[int, int]]:
-    (text, start), (other, other_start) = searched, probed
+    text, start, other, other_start = searched[0].text, searched[1], probed[0].text, probed[1]
     starts = range(other_start, min(other_start + near, len(other) - size + 1), max(size - RUN, 1))
     probes = {other[at : at + size]: at for at in reversed(starts)}
-    for at in range(start, min(start + far, len(text))):
+    places: Iterable[int] = range(start, end := min(start + far, len(text)))
+    if end - start > _MOST_SCANNED and probes:
+        places = searched[0].grams.places(list(probes), start, end, _PLACES_A_PROBE).tolist()
+    for at in places:
         if (other_at := probes.get(text[at : at + size])) is not None:
             # Far off, a stock phrase is no meeting: what follows must be alike too.
             following = text[at : at + _CHECKED], other[other_at : other_at + _CHECKED]

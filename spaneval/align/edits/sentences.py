@@ -18,6 +18,7 @@ from spaneval.model.folding import folded
 _FEWEST_TOKENS = 4
 _PLACEHOLDER = re.compile(r"\[[a-z_]+\]|<[a-z_]+>|\ufffd+|\*{2,}|x{3,}|_+")  # in folded text: [UNK], <mask>, XXX
 _SHORTEST_LONE = 8  # characters; both sides may lack a shorter sentence, such as "Yes.", in different places
+_MOST_COMPARED = 10_000  # characters at the start of two sentences, as time grows with the square
 _MOST_REMEMBERED = 100_000  # differing sentences of a side
 
 
@@ -86,7 +87,9 @@ def _are_unrelated(gold: list[str], pred: list[str]) -> bool:
     placeholders = max(len(gold) - len(ours), len(pred) - len(theirs))
     if 6 * (shared + placeholders) >= len(gold) + len(pred) or 4 * shared >= 3 * min(len(ours), len(theirs)):
         return False
-    return Indel.normalized_similarity("".join(ours), "".join(theirs)) < 0.5
+    one, other = "".join(ours), "".join(theirs)
+    share = min(_MOST_COMPARED / max(len(one), len(other), 1), 1)
+    return Indel.normalized_similarity(one[: round(share * len(one))], other[: round(share * len(other))]) < 0.5
 
 
 def set_apart(rows: Ints, unrelated: list[Extents]) -> Ints:

@@ -7,25 +7,24 @@ a predicted one to where gold has the same text and label, if gold has (see `sco
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import chain, pairwise, repeat
 
 import numpy as np
 
-from spaneval.model.arrays import Array, Ints, distinct, where
+from spaneval.model.arrays import Ints, distinct, where
 from spaneval.model.block import GOLD
 from spaneval.model.errors import quoted
 from spaneval.model.folding import fold_character, folded
+from spaneval.model.grams import Grams
 from spaneval.model.scripts import joins_word
 from spaneval.model.spans import Spans
-from spaneval.model.text import code_points
 from spaneval.read.notations.offsets import RunningText
 from spaneval.read.records import UNPLACED, Records
 
 Place = tuple[int, int]
 _MOST_SCANNED = 1 << 24  # characters, over all the passes for one record's strings; after that its text is indexed
-_KEY_SIZES = (16, 8, 4, 2, 1)
-_KEY_FACTOR, _KEY_MASK = 0x01000193, 2**32 - 1
+_GRAM_SIZES = (16, 8, 4, 2, 1)
 
 
 def with_strings_placed(records: Records, spans: Spans, running: RunningText, side: int) -> Spans:
@@ -178,7 +177,7 @@ class _Searched:
 
     def __init__(self, text: str) -> None:
         self._text, self._scanned = text, 0
-        self._indexes: dict[int, tuple[Array, Ints]] = {}
+        self._indexes: dict[int, Grams] = {}
 
     def occurrences(self, string: str) -> Iterator[int]:
         text = self._text
@@ -191,22 +190,8 @@ class _Searched:
             yield start
 
     def _candidates(self, string: str) -> list[int]:
-        """The places, in order, that fit the hash of the string's first few characters, or of its last if fewer do."""
-        size = next(size for size in _KEY_SIZES if size <= len(string))
+        size = next(size for size in _GRAM_SIZES if size <= len(string))
         if size not in self._indexes:
-            codes = code_points(self._text)
-            hashes = np.zeros(max(len(codes) - size + 1, 0), np.uint32)
-            for depth in range(size):
-                hashes = hashes * np.uint32(_KEY_FACTOR) + codes[depth:][: len(hashes)]
-            order = hashes.argsort(kind="stable").astype(np.int32)
-            self._indexes[size] = hashes.take(order), order
-        hashes, order = self._indexes[size]
-        back = len(string) - size
-        keys = np.array([_hash(string[:size]), _hash(string[back:])], np.uint32)
-        heads, tails = map(order.__getitem__, map(slice, hashes.searchsorted(keys), hashes.searchsorted(keys, "right")))
-        places: list[int] = (heads if len(heads) <= len(tails) else tails[tails >= back] - back).tolist()
+            self._indexes[size] = Grams(self._text, size)
+        places: list[int] = self._indexes[size].starts_of(string).tolist()
         return places
-
-
-def _hash(key: str) -> int:
-    return reduce(lambda value, code: (value * _KEY_FACTOR + code) & _KEY_MASK, map(ord, key), 0)
