@@ -50,6 +50,7 @@ def score(gold: Any, pred: Any = None, **options: Unpack[AnyOptions]) -> Result:
     """Score anything against anything: paths, data frames, Arrow tables, datasets, and what any `score_*` takes.
 
     With no `pred`, `gold` holds both sides. A string is a path, unless no such file exists and it reads as text.
+    Lists of strings are tags if over a third of them are, and otherwise words; for classes, pass `task="labels"`.
 
     >>> score([["B-PER", "O"], ["B-LOC"]], [["B-PER", "O"], ["O"]]).recall
     0.5
@@ -99,6 +100,8 @@ def score_tags(
     lists, arrays or tensors, and the prediction may be logits, which give its spans confidence scores. Positions
     where gold is -100 are skipped. `tokens`, in the shape of gold, lets errors show their words.
 
+    A span's confidence is the mean softmax probability of its tags. Rows that sum to 1 are used as they are.
+
     >>> score_tags(["B-PER", "I-PER", "O", "B-LOC"], ["B-PER", "I-PER", "O", "O"]).recall
     0.5
     """
@@ -145,6 +148,9 @@ def score_spans(
 
     Each side is one document's spans or a sequence of documents. With `texts`, a span may also be a
     `(string, label)` pair, which is looked up in its text. Of a Doc, `ents` are scored, or `spans[spans_key]`.
+    For Flair, `spans_key` names the label type.
+
+    A tuple's fourth item is its confidence, and `([(0, 4), (15, 18)], label)` is a discontinuous span.
 
     >>> score_spans([(0, 3, "PER"), (9, 14, "LOC")], [(0, 3, "PER"), (9, 12, "LOC")], match="partial").tp
     1.5
@@ -175,6 +181,8 @@ def score_labels(
 
 def score_sets(gold: Any, pred: Any, k: int | None = None, **options: Unpack[Options]) -> Result:
     """Score the items that were found against those that should be. With `k`, only the first `k` predicted count.
+
+    For several queries, add the results, or average their ratios.
 
     >>> score_sets({"a", "b", "c", "d"}, ["a", "x", "b", "c"], k=3).recall
     0.5
@@ -217,7 +225,8 @@ def grid(
 ) -> Grid:
     """Score every file that two path patterns name, and average `metric` over each data set's and system's runs.
 
-    The patterns take `{data}`, `{system}` and `{run}`. With no `executor`, a large grid uses every core.
+    The patterns take `{data}`, `{system}` and `{run}`. For `fp` and `fn`, the lowest mean is the best. `executor`
+    is any `concurrent.futures` executor; without one, a large grid uses every core.
     """
     from spaneval.explain.grid import Grid
 

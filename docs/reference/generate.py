@@ -2,14 +2,13 @@
 
 import html
 import re
-from unittest.mock import patch
 
 import griffe
 import typer
 
 import spaneval
-from spaneval.cli.app import run
-from spaneval.model.settings import OPTIONS
+from spaneval.cli.app import application
+from spaneval.model.settings import GROUPS, OPTIONS
 
 
 class FenceExamples(griffe.Extension):
@@ -26,18 +25,15 @@ def on_page_markdown(markdown, **_):
 
 
 def click_commands():
-    """The command line builds its app as it runs, so run it and catch the app before it is called."""
-    with patch.object(typer.Typer, "__call__", autospec=True) as call:
-        run([])
-    return typer.main.get_command(call.call_args.args[0]).commands
+    return typer.main.get_command(application()).commands
 
 
 def commands():
     for name, command in click_commands().items():
         arguments = [one.metavar or one.name.upper() for one in command.params if one.param_type_name == "argument"]
-        yield f"## {name}\n\n`spaneval {name} {' '.join(arguments)}`\n\n{command.help}\n"
+        yield f"## {name}\n\n`spaneval {name} {' '.join(arguments)}`\n\n{command.help.split('It also takes')[0]}\n"
         yield "| Argument or option | Meaning |\n|---|---|"
-        shown = [one for one in command.params if not one.hidden]
+        shown = [one for one in command.params if one.help]
         yield from (row(spelled(one), html.escape(one.help or "")) for one in shown if one.name not in OPTIONS)
         if shared := [f"`{one.opts[0]}`" for one in shown if one.name in OPTIONS]:
             yield f"\n[Shared options](options.md): {', '.join(shared)}."
@@ -47,7 +43,7 @@ def commands():
 
 def options():
     flags = {one.name: spelled(one) for one in click_commands()["score"].params}
-    for group in dict.fromkeys(option.group for option in OPTIONS.values()):
+    for group in GROUPS:
         yield f"\n## {group or 'Library only'}\n\n| Flag | Keyword | Meaning |\n|---|---|---|"
         for name, option in OPTIONS.items():
             if option.group == group:

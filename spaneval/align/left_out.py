@@ -68,7 +68,7 @@ class Sieve:
         sides = [records[where(kept)] for records in sides]
         unanswered = where(sides[-1].statuses() == Status.MISSING)
         if len(unanswered) and not self._allow_missing:
-            problem = f"this task has no predictions, or no annotation to stand for them. {AS_THEY_ARE}"
+            problem = f"this record has no predictions: its request failed, or its task was left open. {AS_THEY_ARE}"
             raise InputError(problem, sides[-1].place(int(unanswered[0])))
         self.remark(Status.MISSING, sides[-1], unanswered)
         return sides

@@ -1,6 +1,7 @@
 """The subcommands. Each is a module with `command` and `EXAMPLES`, which is loaded only if it runs."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
@@ -11,21 +12,14 @@ from spaneval.cli.output import complain
 from spaneval.model.errors import InputError
 from spaneval.model.version import __version__
 
-COMMANDS = (
-    "score",
-    "errors",
-    "compare",
-    "diff",
-    "grid",
-    "curve",
-    "report",
-    "leaks",
-    "agree",
-    "check",
-    "convert",
-    "conlleval",
-    "sighan",
-)
+_GROUPS = {
+    "Scoring": ("score", "compare", "grid"),
+    "Explaining a score": ("errors", "diff", "curve", "report"),
+    "Auditing": ("leaks", "agree"),
+    "One file": ("check", "convert"),
+    "Stand-ins for other tools": ("conlleval", "sighan"),
+}
+COMMANDS = {name: group for group, names in _GROUPS.items() for name in names}
 REFUSED = 2
 
 
@@ -36,7 +30,9 @@ def _print_version(asked: bool) -> None:
 
 
 def _spaneval(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", metavar=" ", callback=_print_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Precision, recall and F1 for named entities and word segmentation.
 
@@ -61,7 +57,7 @@ def run(arguments: list[str]) -> int:
     return REFUSED
 
 
-def _run(arguments: list[str]) -> int:
+def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -69,9 +65,14 @@ def _run(arguments: list[str]) -> int:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_spaneval)
-    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
+    for name in names:
         module = import_module(f"spaneval.cli.{name}")
-        app.command(name, epilog=module.EXAMPLES)(module.command)
+        app.command(name, epilog=module.EXAMPLES, rich_help_panel=COMMANDS[name])(module.command)
+    return app
+
+
+def _run(arguments: list[str]) -> int:
+    app = application([name for name in COMMANDS if name in arguments[:1]] or COMMANDS)
     try:
         app(arguments, prog_name="spaneval")
     except SystemExit as exit_:

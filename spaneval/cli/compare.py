@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from spaneval.cli.options import OUTPUT, Gold, Json, TableForm, with_settings
+from spaneval.cli.options import NO_VALUE, OUTPUT, Gold, Json, TableForm, with_settings
 from spaneval.cli.output import chosen_form, fail_with, write_result
 from spaneval.cli.resampling import Resamples, Seed, compared_files, resampling
 from spaneval.model.errors import InputError
@@ -33,6 +33,7 @@ def command(
         bool,
         typer.Option(
             "--fail-if-worse",
+            metavar=NO_VALUE,
             help="Exit with 1 if a system is significantly worse than the first.",
             rich_help_panel=OUTPUT,
         ),

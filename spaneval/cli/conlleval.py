@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from spaneval.cli.options import NO_VALUE
 from spaneval.cli.output import complain, write
 from spaneval.compat.conlleval import score
 from spaneval.compat.conlleval.reading import Dialect
@@ -30,8 +31,10 @@ def command(
             show_default=False,
         ),
     ] = STANDARD_INPUT,
-    latex: Annotated[bool, typer.Option("-l", help="Print the rows of a LaTeX table.")] = False,
-    raw: Annotated[bool, typer.Option("-r", help="Tags have no prefix, and each token is a chunk.")] = False,
+    latex: Annotated[bool, typer.Option("-l", metavar=NO_VALUE, help="Print the rows of a LaTeX table.")] = False,
+    raw: Annotated[
+        bool, typer.Option("-r", metavar=NO_VALUE, help="Tags have no prefix, and each token is a chunk.")
+    ] = False,
     delimiter: Annotated[
         str,
         typer.Option(

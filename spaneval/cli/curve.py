@@ -48,7 +48,10 @@ def command(
         typer.Option(metavar="FILE", help="Draw the curves in a .png, .svg or .pdf file.", rich_help_panel=OUTPUT),
     ] = None,
 ) -> None:
-    """Precision against recall at every confidence threshold."""
+    """Precision against recall at every confidence threshold.
+
+    --threshold leaves out the points below it, from average precision too.
+    """
     form, wanted = chosen_form(as_json, table), wanted_of(precision, recall)
     with ExitStack() as closing:
         image = None if plot is None else (form_of(plot), closing.enter_context(saving(plot, (gold, pred))))

@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 import typer
 
 from spaneval.model.errors import InputError
-from spaneval.model.settings import LIBRARY_ONLY, OPTIONS, Settings, Syntax, flag
+from spaneval.model.settings import GROUPS, LIBRARY_ONLY, OPTIONS, Settings, Syntax, flag
 
 if TYPE_CHECKING:
     from spaneval.explain.metrics import Gate
 
 OUTPUT = "Output"
+NO_VALUE = " "  # as a switch's metavar; typer would show <bool>, as if it took one
 
 Gold = Annotated[str, typer.Argument(metavar="GOLD", help="The right answers; - for standard input.")]
 Pred = Annotated[
     str | None,
-    typer.Argument(
-        metavar="[PRED]", help="The predictions. Leave it out if GOLD holds both sides.", show_default=False
-    ),
+    typer.Argument(metavar="PRED", help="The predictions. Leave it out if GOLD holds both sides.", show_default=False),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel=OUTPUT)]
+Json = Annotated[bool, typer.Option("--json", metavar=NO_VALUE, help="Print JSON.", rich_help_panel=OUTPUT)]
 TableForm = Annotated[
     str | None,
     typer.Option("--table", metavar="FORM", help="Print a table: markdown, latex or csv.", rich_help_panel=OUTPUT),
@@ -44,7 +43,9 @@ Require = Annotated[
 
 NO_SLICES = {"by": "has no place in this command's output; use `spaneval score --by`"}
 SCORING = tuple(name for name, option in OPTIONS.items() if option.group != LIBRARY_ONLY)
-READING = tuple(name for name, option in OPTIONS.items() if option.group == "Reading")
+READING = ("task", *(name for name, option in OPTIONS.items() if option.group == "Reading"))
+_OF_INPUT = ("Tags", "Alignment", "Reading")
+_SEE_SCORE = "It also takes the options under Tags, Alignment and Reading in `spaneval score --help`."
 
 _Command: TypeAlias = Callable[..., None]
 _TYPES: dict[Syntax, Any] = {
@@ -67,14 +68,22 @@ _HELP_FOR_ONE_FILE = {
 
 
 def with_settings(
-    names: Iterable[str] = SCORING, *, one_file: bool = False, refused: Mapping[str, str] | None = None
+    names: Iterable[str] = SCORING,
+    *,
+    one_file: bool = False,
+    refused: Mapping[str, str] | None = None,
+    in_full: bool = False,
 ) -> Callable[[_Command], _Command]:
-    """Give a command these options, in place of its `settings` parameter, through which it gets them.
+    """Give a command these options after its own, in place of its `settings` parameter, through which it gets them.
 
-    `refused` says why some of them can have no effect in this command. The help leaves those out.
+    `refused` says why some of them can have no effect in this command, and the help leaves those out. Unless it is
+    `in_full`, it also leaves the options for reading a pair of files to the help of `score`.
     """
-    reasons = refused or {}
-    options = [_parameter(name, one_file, hidden=name in reasons) for name in names]
+    reasons, brief = refused or {}, not in_full and not one_file
+    names = sorted(names, key=lambda name: GROUPS.index(OPTIONS[name].group))
+    options = [
+        _parameter(name, one_file, name in reasons, brief and OPTIONS[name].group in _OF_INPUT) for name in names
+    ]
 
     def decorate(command: _Command) -> _Command:
         @wraps(command)
@@ -84,7 +93,8 @@ def with_settings(
             command(settings=settings, **values)
 
         own = inspect.signature(command).parameters.values()
-        parameters = [each for one in own for each in (options if one.name == "settings" else [one])]
+        parameters = [*(one for one in own if one.name != "settings"), *options]
+        with_options.__doc__ = f"{inspect.getdoc(command)}\n\n{_SEE_SCORE}" if brief else command.__doc__
         with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return with_options
@@ -121,15 +131,15 @@ def failures_of(gates: list["Gate"], metrics: Callable[[], Mapping[str, float]])
     return list(filter(None, (gate.failure(found) for gate in gates)))
 
 
-def _parameter(name: str, one_file: bool, hidden: bool) -> inspect.Parameter:
+def _parameter(name: str, one_file: bool, refused: bool, unlisted: bool) -> inspect.Parameter:
     option = OPTIONS[name]
     declared = typer.Option(
         flag(name),
-        help=_help(name, one_file),
-        metavar=None if option.syntax == "switch" else option.metavar or "NAME",
+        help=None if refused else _help(name, one_file),
+        metavar=NO_VALUE if option.syntax == "switch" else option.metavar or "NAME",
         rich_help_panel=option.group,
         show_default=False,
-        hidden=hidden,
+        hidden=refused or unlisted,
     )
     return inspect.Parameter(
         name,

@@ -30,7 +30,7 @@ def command(
     preds: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PRED]...",
+            metavar="PRED...",
             help="Each system's predictions; the first is the baseline. Leave it out if GOLD holds both sides.",
             show_default=False,
         ),

@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from spaneval.cli.options import OUTPUT, Gold, Json, Pred, Require, TableForm, failures_of, gates_of, with_settings
+from spaneval.cli.options import (
+    NO_VALUE,
+    OUTPUT,
+    Gold,
+    Json,
+    Pred,
+    Require,
+    TableForm,
+    failures_of,
+    gates_of,
+    with_settings,
+)
 from spaneval.cli.output import chosen_form, fail_with, progress_bar, write_result
 from spaneval.cli.resampling import INTERVALS, Resamples, Seed, compared_files, resampling
 from spaneval.explain.result import Result
@@ -26,7 +37,7 @@ spaneval score gold.conll pred.conll --by document
 spaneval score gold.conll pred.conll --require 'f1>=0.9' --require 'PER_recall>=0.95' """
 
 
-@with_settings()
+@with_settings(in_full=True)
 def command(
     gold: Gold,
     pred: Pred = None,
@@ -39,7 +50,9 @@ def command(
         typer.Option(metavar="F1", help="Exit with 1 if F1, from 0 to 1, is lower.", rich_help_panel=OUTPUT),
     ] = None,
     require: Require = None,
-    ci: Annotated[bool, typer.Option("--ci", help="Add the 95% interval of F1.", rich_help_panel=INTERVALS)] = False,
+    ci: Annotated[
+        bool, typer.Option("--ci", metavar=NO_VALUE, help="Add the 95% interval of F1.", rich_help_panel=INTERVALS)
+    ] = False,
     resamples: Resamples = None,
     seed: Seed = None,
 ) -> None:

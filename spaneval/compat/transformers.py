@@ -45,6 +45,7 @@ def compute_metrics(id2label: Sequence[str] | Mapping[Any, str], **options: Unpa
 
     It returns `precision`, `recall`, `f1` and `accuracy`, and for a label such as PER, `PER_precision`,
     `PER_recall`, `PER_f1` and `PER_number`. Positions where the label id is -100 are skipped.
+    Predictions may be logits, ids, or a tuple that starts with either.
     """
     # The task is fixed, as one batch could not be trusted to tell it.
     return TrainerMetrics(id2label, Settings.of({"task": "spans", **options}))

@@ -24,6 +24,7 @@ SPAN_PARTS = ("start", "end", "length", "label", "text", "score")
 MATCHES = ("strict", "partial", "overlap", "coverage")
 HEADLINES = ("words", "tagged", "boundaries", "sentences", "sentence-ends", "tokens")
 LIBRARY_ONLY = ""
+GROUPS = ("Counting", "Labels", "More scores", "Tags", "Alignment", "Reading", LIBRARY_ONLY)  # as the help lists them
 _ALIASES = {"bio": "iob2", "bioes": "iobes", "utf-16": "utf16"}
 _ALWAYS_SIGNED = ("match", "scheme", "repair")
 
@@ -53,7 +54,7 @@ _AUTO = ("auto", "auto")
 class Settings:
     """Checked options. Make them with `Settings.of`."""
 
-    task: str = _option("auto", "value", "Reading", "What to count.", choices=("auto", "spans", "words", "labels"))
+    task: str = _option("auto", "value", "Counting", "What to count.", choices=("auto", "spans", "words", "labels"))
     format: Sided = _option(_AUTO, "sided", "Reading", "The files' format.", choices=("auto", *FORMATS))
     encoding: Sided = _option(("utf-8", "utf-8"), "sided", "Reading", "Any Python codec. Never guessed.", "CODEC")
     column: Sided = _option(
@@ -64,7 +65,7 @@ class Settings:
         "COLUMN",
     )
     token_column: Sided = _option(
-        _AUTO, "sided", "Reading", "The field with the tokens or the text, likewise.", "COLUMN"
+        _AUTO, "sided", "Reading", "The field with the tokens or the text, named as for --column.", "COLUMN"
     )
     span_key: tuple[tuple[str, str], ...] = _option(
         (),
@@ -82,9 +83,15 @@ class Settings:
         _AUTO, "sided", "Reading", "What offsets count.", choices=("auto", "chars", "utf16", "bytes")
     )
     ends: Sided = _option(
-        _AUTO, "sided", "Reading", "Whether a span's end is in it.", choices=("auto", "exclusive", "inclusive")
+        _AUTO,
+        "sided",
+        "Reading",
+        "Whether the character at a span's end offset is part of it.",
+        choices=("auto", "exclusive", "inclusive"),
     )
-    scheme: Sided = _option(_AUTO, "sided", "Tags", "The tag scheme.", choices=("auto", *SCHEMES))
+    scheme: Sided = _option(
+        _AUTO, "sided", "Tags", "The tag scheme; bio and bioes are aliases.", choices=("auto", *SCHEMES)
+    )
     suffix: bool = _option(False, "switch", "Tags", "Tags are written PER-B, not B-PER.")
     repair: str = _option(
         "keep", "value", "Tags", "What to do with ill-formed spans.", choices=("keep", "discard", "error")
@@ -105,23 +112,25 @@ class Settings:
     allow_missing: bool = _option(False, "switch", "Alignment", "Score sentences that the other side lacks.")
     pieces: str = _option("first", "value", "Alignment", "Which tags of word pieces count.", choices=("first", "each"))
     headline: str = _option(
-        "words", "value", "Matching", "Which score of a segmentation is overall.", choices=HEADLINES
+        "words", "value", "Counting", "Which score of a segmentation is the main one.", choices=HEADLINES
     )
-    match: str = _option("strict", "value", "Matching", "What earns credit.", choices=MATCHES)
+    match: str = _option("strict", "value", "Counting", "What earns credit.", choices=MATCHES)
     span_text: str = _option(
-        "auto", "value", "Matching", "Whether an exact match needs gold's text.", choices=("auto", "same", "any")
+        "auto", "value", "Counting", "Whether an exact match needs gold's text.", choices=("auto", "same", "any")
     )
     distinct: str = _option(
         "none",
         "value",
-        "Matching",
-        "Count each text and label once in each of these.",
+        "Counting",
+        "Count each text and label once in a document, or once in all.",
         choices=("none", "document", "corpus"),
     )
     min_overlap: float | None = _option(
-        None, "number", "Matching", "The least intersection over union that is an overlap.", "RATIO"
+        None, "number", "Counting", "The least intersection over union that is an overlap.", "RATIO"
     )
-    threshold: float | None = _option(None, "number", "Matching", "Drop less confident predictions.", "SCORE")
+    threshold: float | None = _option(
+        None, "number", "Counting", "Drop the predictions whose confidence is lower.", "SCORE"
+    )
     semeval: bool = _option(False, "switch", "More scores", "Add SemEval 2013's four modes.")
     beta: float | None = _option(None, "number", "More scores", "Add F-beta.", "BETA")
     vocab: Any = _option(

@@ -63,9 +63,12 @@ def test_help_shows_an_example(command, spaneval):
     assert f"spaneval {command} " in outcome.out.partition("Example")[2]
 
 
-def test_help_has_the_reading_options_before_the_output(spaneval):
-    text = spaneval("score --help").out
-    assert text.index("--format") < text.index("--json") < text.index("--seed")
+def test_help_has_a_commands_own_options_first_and_leaves_reading_to_score(spaneval):
+    score, errors = (spaneval(f"{command} --help").out for command in ("score", "errors"))
+    assert score.index("--json") < score.index("--match") < score.index("--encoding")
+    assert errors.index("--kind") < errors.index("--match")
+    assert "--encoding" not in errors
+    assert "Reading in" in " ".join(errors.split())
 
 
 @pytest.mark.parametrize("command", ["check", "convert"])

@@ -195,7 +195,7 @@ def _azure(response: Record) -> Iterator[Record]:
     for document in documents:
         # Later versions give a finer type beside the category.
         spans = [span | {"type": None} if "category" in span else span for span in document.get("entities", ())]
-        yield {"id": document["id"], "entities": spans, FAILED: "error" in document}
+        yield {"id": document["id"], "entities": spans, FAILED: "entities" not in document}
 
 
 def _is_google(response: Record) -> bool:
