@@ -10,6 +10,17 @@ import spaneval
 from spaneval.cli.app import application
 from spaneval.model.settings import GROUPS, OPTIONS
 
+PARTS = {
+    "listing": "Error Span Context",
+    "changes": "Change",
+    "sweep": "Sweep Point",
+    "comparison": "System Difference",
+    "grid": "GridCell",
+    "leaks": "Leak",
+    "exposure": "Exposure",
+    "agreement": "AnnotatorPair Disagreement",
+}
+
 
 class FenceExamples(griffe.Extension):
     """Markdown would take the `>>>` of a docstring's example for a quotation."""
@@ -54,6 +65,10 @@ def library():
     for heading, is_wanted in (("Functions", str.islower), ("Classes", str.istitle)):
         yield f"## {heading}\n"
         yield from (f"::: spaneval.{name}\n" for name in spaneval.__all__ if name[0].isalpha() and is_wanted(name[0]))
+    yield "## What results hold\n\nRead these objects, but do not import their classes, which may move.\n"
+    for module, names in PARTS.items():
+        for name in names.split():
+            yield f"::: spaneval.explain.{module}.{name}\n    options:\n      show_root_full_path: false\n"
 
 
 def meaning(option):

@@ -22,6 +22,7 @@ from spaneval.model.arrays import objects, where
 from spaneval.model.block import GOLD, PRED, RECORD_ID, STAND_IN, Block, Pairing, Source
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.folding import are_versions, folded
+from spaneval.model.remarks import LACKED
 from spaneval.model.settings import Settings
 from spaneval.read.batches import uncollected, unzip
 from spaneval.read.names import plain
@@ -301,3 +302,4 @@ class _Pairer:
         if not self._settings.allow_missing:
             raise InputError(problem(lone, int(missed[0]), own, other), lone.place(int(missed[0])))
         self._sieve.remark(Status.MISSING, lone, missed)
+        self._sieve.remarks.add(LACKED[other.side], len(missed))

@@ -46,6 +46,6 @@ def command(
     if fail_if_worse and len(preds) < 2:
         raise InputError("--fail-if-worse sets a system against the first; give a second prediction")
     compared = compared_files(gold, preds, settings, draws)
-    write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))
+    write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared, form))
     worse = [pair for pair in compared.pairs if fail_if_worse and pair.significant and pair.delta < 0]
     fail_with([f"{pair.b} is significantly worse than {pair.a}" for pair in worse])

@@ -24,9 +24,9 @@ from spaneval.scoring.pipeline import run_files
 
 EXAMPLES = """Examples:
 
-spaneval leaks gold.jsonl redacted.jsonl
+spaneval leaks gold.jsonl found.jsonl
 
-spaneval leaks gold.jsonl redacted.jsonl --top 0 --require 'PER_leaked_spans<=0' """
+spaneval leaks gold.jsonl found.jsonl --top 0 --require 'PER_leaked_spans<=0' """
 
 
 @with_settings(refused=NOT_FOR_LEAKS)

@@ -66,4 +66,6 @@ def command(
         compared = Comparison.of(results, *draws)
         page.writelines(piece.encode(errors="backslashreplace") for piece in report_page(results, compared, top))
     if form:
-        write_result(form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared))
+        write_result(
+            form, compared.to_dict, lambda: comparison_report(compared), lambda: comparison_table(compared, form)
+        )

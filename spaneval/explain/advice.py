@@ -7,12 +7,11 @@ import numpy as np
 
 from spaneval.explain.grouping import KINDS
 from spaneval.explain.listing import GroupedStretch
-from spaneval.model.arrays import Array, Bools, Floats, Ints
+from spaneval.model.arrays import Array, Floats
 from spaneval.model.block import GOLD, PRED
 from spaneval.model.counts import Counts
 from spaneval.model.errors import counted
-from spaneval.model.scripts import joins_word
-from spaneval.model.text import Text
+from spaneval.model.scripts import cut_words
 from spaneval.scoring.notes import Note
 
 _FEWEST_CUTS, _LEAST_SHARE_CUT = 3, 0.1  # of the wrong predictions
@@ -50,8 +49,7 @@ def cutting_words(stretch: GroupedStretch) -> int:
     text = stretch.block(PRED).text
     if stretch.matched.task != "spans" or text is None or not text.running or not len(spans := stretch.spans(PRED)):
         return 0
-    cuts = _inside_word(text, spans.first) | _inside_word(text, spans.stop)
-    return int(np.count_nonzero(cuts & (spans.first < spans.stop)))
+    return int(np.count_nonzero(cut_words(text, spans.first, spans.stop)))
 
 
 def cut_words_note(cutting: int, wrong: int) -> Iterator[Note]:
@@ -62,11 +60,3 @@ def cut_words_note(cutting: int, wrong: int) -> Iterator[Note]:
             "take different labels."
         )
         yield Note("cut-words", cutting, message)
-
-
-def _inside_word(text: Text, positions: Ints) -> Bools:
-    places = np.append(text.starts, text.ends[-1]).take(positions)
-    codes, around = np.unique(text.units.take([places - 1, places], mode="clip"), return_inverse=True)
-    joins = np.array([joins_word(chr(code)) for code in codes.tolist()]).take(around).reshape(2, -1)
-    inside: Bools = joins.all(axis=0) & (places > 0) & (places < len(text.units))
-    return inside

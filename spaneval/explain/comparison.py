@@ -191,7 +191,7 @@ class Comparison(Printable):
     def _table(self, form: TableForm) -> Table:
         from spaneval.render.comparison import comparison_table
 
-        return comparison_table(self)
+        return comparison_table(self, form)
 
 
 def _resampled(

@@ -25,7 +25,7 @@ from spaneval.explain.printable import Printable
 from spaneval.explain.result import Result, natural_order
 from spaneval.explain.stretches import labelled
 from spaneval.model.arrays import Array, Bools, Ints, offsets_of, where
-from spaneval.model.block import DOCUMENT, GOLD, RECORD_ID, STAND_IN
+from spaneval.model.block import DOCUMENT, GOLD, NO_SPANS, PRED, RECORD_ID, STAND_IN
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.remarks import DROPPED_BY_PREDICTION
 from spaneval.model.settings import Settings
@@ -54,6 +54,7 @@ NOT_FOR_LEAKS = dict.fromkeys(
 )
 # Predictions hide under any label, so all labels are scored, and --only and --ignore act afterwards.
 SCORED_AS: dict[str, Any] = {"task": "spans", "match": "coverage", "only": (), "ignore": ()}
+_ORIGINAL = "Give the spans that the redactor found in the original text, and not the redacted text"
 _MOST_NEEDLESS = 10
 
 
@@ -87,6 +88,10 @@ class Leaks(Printable):
                 "this record is marked as rejected, so what it leaves readable is unknown; redact it",
                 dropped.examples[0],
             )
+        if not result.micro.pred and "text-differs" in result.tally.remarks:
+            raise InputError(
+                f"this has no spans, and its text is not gold's. {_ORIGINAL}", result.tally.readings[PRED].name
+            )
         in_gold = {result.tally.key(name) for name, counts in result.labels.items() if counts.gold}
         if settings.only and in_gold.isdisjoint(map(result.tally.key, settings.only)):
             raise InputError(f"gold has no span with the label {quoted(settings.only[0])}, which --only names")
@@ -99,6 +104,8 @@ class Leaks(Printable):
         try:
             return cls(score(replace(settings, **SCORED_AS)), settings, top)
         except InputError as error:
+            if error.message.startswith(NO_SPANS):
+                raise InputError(f"{NO_SPANS}. {_ORIGINAL}", error.place) from None
             if top == 0 and error.place and not isinstance(error.__cause__, OSError):
                 raise InputError(
                     "this input is refused. The reason may quote its text; to see it, give --top another number",
@@ -159,7 +166,7 @@ class Leaks(Printable):
         notes = [
             note for note in self.result.notes if note.code not in ("label-not-in-gold", "label-case", "unknown-label")
         ]
-        notes += unknown_labels(replace(tally, settings=self.settings, met=met))
+        notes += unknown_labels(replace(tally, settings=self.settings, met=met), "No span of gold has")
         return tuple(
             replace(note, message=note.message.partition("\n")[0]) if self.top == 0 else note for note in notes
         )

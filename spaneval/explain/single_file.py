@@ -11,10 +11,12 @@ from spaneval.align.records import unpaired
 from spaneval.explain.result import Result
 from spaneval.model.arrays import Ints
 from spaneval.model.block import GOLD, PRED, Block
-from spaneval.model.errors import InputError
+from spaneval.model.errors import InputError, quoted
 from spaneval.model.labels import Labels
+from spaneval.model.scripts import cut_words
 from spaneval.model.settings import OPTIONS, Settings, flag
 from spaneval.model.spans import Spans
+from spaneval.model.text import Text
 from spaneval.read.records import RecordSource, settle_offsets
 from spaneval.read.request import Request
 from spaneval.read.stream import InputFile
@@ -60,6 +62,8 @@ class SingleFile:
             spans = listed.sorted_distinct()
             self.source.remarks.add("duplicates", len(listed) - len(spans))
             self._count(block, spans)
+            if block.text is not None and block.text.running:
+                self._note_cut_words(block, block.text, spans)
             yield Stretch(block, spans)
         settle_offsets([self._records], self.source.remarks)
 
@@ -77,6 +81,12 @@ class SingleFile:
             self.settings, self.task, (self.feed.reading(),) * 2, labels, form_totals=(self.extractor.forms, None)
         )
         return Result(replace(tally, remarks=self.source.remarks, met=self.labels.met or set()))
+
+    def _note_cut_words(self, block: Block, text: Text, spans: Spans) -> None:
+        cutting = spans[cut_words(text, spans.start, spans.end)]
+        bounds = zip(cutting.start.tolist(), cutting.end.tolist(), strict=True)
+        examples = (f"{block.place(start)} has {quoted(text.excerpt(start, end))}" for start, end in bounds)
+        self.source.remarks.add("cut-words", len(cutting), examples)
 
     def _count(self, block: Block, spans: Spans) -> None:
         counts = np.bincount(spans.label, minlength=len(self.labels.names))

@@ -18,6 +18,7 @@ SIDES = ("gold", "prediction")
 NO_TAG = -1
 RECORD_ID, STAND_IN, DOCUMENT = "\0id", "\0stand-in", "document"  # among a block's fields
 
+NO_SPANS = "found no tags or spans"
 _PER_POSITION = ("tags", "lines", "scores", "weights", "parts", "absent", "unparsed")
 
 Kind: TypeAlias = Literal["tags", "spans", "words"]
@@ -202,7 +203,7 @@ class Form(NamedTuple):
     def no_spans(self) -> str:
         """The problem with words where spans are wanted."""
         return (
-            f"found no tags or spans: this reads as {self.description or 'words'}. If a column holds the tags, name it "
+            f"{NO_SPANS}: this reads as {self.description or 'words'}. If a column holds the tags, name it "
             "with --column; to compare the words alone, add --task words"
         )
 

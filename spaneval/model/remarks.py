@@ -14,6 +14,7 @@ ANSWERS = "answers"  # all of a language model's, read or not
 STRINGS = "strings"  # all the predicted spans that were given as strings
 SEARCHED = "searched"  # spans that were given as strings, and placed by search
 OFFSETS = ("gold-offsets", "pred-offsets")  # by side; the example is the convention that stated strings proved
+LACKED = ("gold-lacks", "pred-lacks")  # by side: the records that only the other side has
 DROPPED_BY_PREDICTION = "dropped by the prediction"  # records that it marks as rejected, and gold does not
 
 

@@ -56,6 +56,14 @@ def join_words(codes: Array) -> Bools:
     return joins
 
 
+def cut_words(text: Text, firsts: Ints, stops: Ints) -> Bools:
+    """Which of these runs of a running text's positions start or end inside a word."""
+    places = np.append(text.starts, text.ends[-1:]).take([firsts, stops])
+    inside = join_words(text.units.take([places - 1, places], mode="clip")).all(axis=0)
+    cuts: Bools = (inside & (places > 0) & (places < len(text.units))).any(axis=0) & (firsts < stops)
+    return cuts
+
+
 def word_starts(text: Text) -> Ints:
     """The offsets, not counting whitespace, at which the words of a running text start.
 

@@ -152,7 +152,7 @@ class Settings:
         if not options:
             return _DEFAULTS
         if unknown := options.keys() - OPTIONS.keys():
-            raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(OPTIONS)}")
+            raise TypeError(_unknown_option(min(unknown)))
         given = {
             name: _CHECKS[OPTIONS[name].syntax](name, value) for name, value in options.items() if value is not None
         }
@@ -398,3 +398,10 @@ def _as_flags(name: str, value: Any) -> list[str]:
             return [f"{flag(name)} {'='.join(one) if syntax == 'map' else one}" for one in value]
         case _:
             return [f"{flag(name)} {_spelled(syntax, value)}"]
+
+
+def _unknown_option(name: str) -> str:
+    near = [option for option in OPTIONS if flag(option) == f"--{name}"]
+    return f"unknown option {name!r}; " + (
+        f"did you mean {near[0]!r}?" if near else f"the options are {', '.join(OPTIONS)}"
+    )

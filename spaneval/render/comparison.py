@@ -38,8 +38,9 @@ def comparison_report(compared: Comparison) -> Document:
     ]
 
 
-def comparison_table(compared: Comparison) -> Table:
-    """The report's tables side by side, with a row for each system."""
+def comparison_table(compared: Comparison, form: str | None) -> Table:
+    """The report's tables side by side, with a row for each system. CSV is for programs, and keeps whole paths."""
+    compared = compared if form == "csv" else with_short_names(compared)
     table = reduce(_beside, _more_tables(compared), _systems_table(compared))
     for key, own in compared.systems[0].result.slices.items():
         rows = [[one.name, *(_slice_f1(one, key, name) for name in own)] for one in compared.systems]

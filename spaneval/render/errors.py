@@ -1,6 +1,7 @@
 """The error report."""
 
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -12,6 +13,7 @@ from spaneval.explain.grouping import KINDS
 from spaneval.explain.listing import Context, Error, Span
 from spaneval.explain.result import Result
 from spaneval.explain.units import sentence_name
+from spaneval.model.block import GOLD, PRED
 from spaneval.model.counts import ratio
 from spaneval.model.errors import counted
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table
@@ -61,7 +63,7 @@ def error_table(errors: Errors) -> Table:
         return [" | ".join(names), " | ".join(span.label for span in spans), place]
 
     def row(error: Error) -> list[Cell]:
-        cells = [error.kind, *side(error.gold), *side(error.pred), error.sentence, one_line(error.context or "")]
+        cells = [error.kind, *side(error.gold), *side(error.pred), error.sentence, _whole_context(error)]
         seen = " | ".join("yes" if span.seen else "no" for span in error.gold)
         return (
             cells
@@ -75,6 +77,15 @@ def error_table(errors: Errors) -> Table:
         headings + ["Gold seen"] * with_seen + ["Unparsed"] * with_unparsed + ["Id"] * bool(errors.ids),
         list(map(row, errors.first(errors.top))),
     )
+
+
+def _whole_context(error: Error) -> str:
+    """With brackets round its spans, as a word may stand in it several times."""
+    context = error.contexts[GOLD] or error.contexts[PRED]
+    if context is None:
+        return ""
+    marks = {(start, end, "") for start, end in context.marks if start < end and error.unit != "item"}
+    return one_line(with_brackets(context.text, marks, sys.maxsize) if marks else context.text)
 
 
 def _frequent(errors: Errors, top: int) -> Table:
@@ -197,16 +208,16 @@ def marked(spans: Sequence[Span], context: Context | None, labelled: bool) -> st
     return with_brackets(context.text, placed) + (more if plain else f"  = {_head(names, 2 * _MARGIN)}{more}")
 
 
-def with_brackets(text: str, spans: set[tuple[int, int, str]]) -> str:
+def with_brackets(text: str, spans: set[tuple[int, int, str]], margin: int = _MARGIN) -> str:
     # Where brackets meet, spans close before others open, and the inner close first.
     opening = [(start, 1, -end, "[") for start, end, _ in spans]
     closing = [(end, 0, -start, f"]{label}") for start, end, label in spans]
     done = min(opening)[0]
-    pieces = [_head(text[:done][::-1], _MARGIN)[::-1]]
+    pieces = [_head(text[:done][::-1], margin)[::-1]]
     for place, _, _, bracket in sorted(opening + closing):
         pieces += text[done:place], bracket
         done = place
-    return "".join(pieces) + _head(text[done:], _MARGIN)
+    return "".join(pieces) + _head(text[done:], margin)
 
 
 def _head(text: str, width: int) -> str:

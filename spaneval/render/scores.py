@@ -8,6 +8,7 @@ from spaneval.explain.result import WORD_SCORES, Result
 from spaneval.model.block import PRED, SIDES
 from spaneval.model.counts import Average, Counts, ratio
 from spaneval.model.errors import counted, quoted
+from spaneval.model.remarks import LACKED
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
 from spaneval.render.notes import note_paragraphs, signature_paragraph
 
@@ -66,7 +67,7 @@ def _pairing(result: Result) -> str:
 def readings(result: Result) -> list[Paragraph]:
     """How each side was read."""
     found = []
-    for side, reading, scheme in zip(SIDES, result.tally.readings, result.schemes, strict=True):
+    for side, reading, scheme, lacked in zip(SIDES, result.tally.readings, result.schemes, LACKED, strict=True):
         facts = [counted(reading.sentences, "record" if reading.tokens is None else "sentence")]
         if reading.tokens is not None:
             facts.append(counted(reading.tokens, "token"))
@@ -74,6 +75,8 @@ def readings(result: Result) -> list[Paragraph]:
             facts = [counted(reading.sentences, "set")]
         elif result.task == "labels" and reading.sentences == reading.tokens:
             facts = [counted(reading.sentences, "item")]
+        if lacked in result.tally.remarks:
+            facts[0] += f" (it lacks {result.tally.remarks[lacked].times:,} of them)"
         if scheme:
             facts.append(f"{scheme.upper()} tags")
         text = f"{reading.name}: " * (reading.name != side) + ", ".join(facts)

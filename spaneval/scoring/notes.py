@@ -15,6 +15,7 @@ _REMARKS = {
     "unparsed": ("answer", "that could not be read whole; each predicts nothing."),
     "misplaced": ("span", "with offsets that do not fit their strings; the strings were looked up."),
     "duplicates": ("span", "listed more than once on one side; each counts once."),
+    "cut-words": ("span", "with a start or an end inside a word; check the offsets."),
     "not-found": ("predicted string", "not in the text; each is a false positive."),
     "rejected": ("record", "that annotators rejected, skipped or cancelled: left out on both sides."),
     "unannotated": ("record", "that gold's tool marks as not annotated: left out on both sides."),
@@ -120,7 +121,7 @@ def _parts_of_speech(tally: Tally) -> Iterator[Note]:
         yield Note("tag-sets-differ", in_pred.total(), message)
 
 
-def unknown_labels(tally: Tally) -> Iterator[Note]:
+def unknown_labels(tally: Tally, lead: str = "Neither side has") -> Iterator[Note]:
     settings = tally.settings
     met = set(map(tally.key, tally.met))
     positive = () if settings.positive is None else (settings.positive,)
@@ -131,5 +132,5 @@ def unknown_labels(tally: Tally) -> Iterator[Note]:
         if tally.key(name) not in met
     ] + [f"--map {quoted(name)}" for name, _ in settings.label_map if name not in tally.met]
     if unknown:
-        message = f"Neither side has the label in {listed(unknown)}. Check its spelling."
+        message = f"{lead} the label in {listed(unknown)}. Check its spelling."
         yield Note("unknown-label", len(unknown), message)

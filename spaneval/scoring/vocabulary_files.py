@@ -37,7 +37,7 @@ def read_vocabulary(vocab: Any, task: str, settings: Settings) -> frozenset[str]
     try:
         return frozenset(_without_whitespace(vocab))
     except (TypeError, AttributeError):
-        raise InputError(f"vocab is a path or a collection of strings, not {quoted(vocab)}") from None
+        raise InputError(f"vocab is a path or a flat collection of strings, not {quoted(vocab)}") from None
 
 
 def read_decodable_words(path: str, settings: Settings) -> tuple[frozenset[str], list[int]]:

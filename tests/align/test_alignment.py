@@ -172,7 +172,8 @@ def test_unrelated_reordered_and_truncated_files_are_refused(breaks, size, score
     rng = random.Random(8)
     gold, other = corpus(rng)[0], corpus(rng)[0]
     for pred in (other, gold[:50] + other[:20] + gold[70:], gold[75:] + gold[:75], gold[:100]):
-        assert "--allow-missing" in refusal(score, rebreak(rng, gold, breaks), rebreak(rng, pred, breaks))
+        problem = refusal(score, rebreak(rng, gold, breaks), rebreak(rng, pred, breaks))
+        assert "--allow-missing" in problem or (pred[0] == gold[75] and "another order" in problem)
 
 
 def test_an_unrelated_stretch_earns_nothing(score):

@@ -160,6 +160,21 @@ def test_sentences_in_another_order(files, sentences):
     assert (counts(result), result.pairing["by"]) == ((gold.count("B-X"), 0, 0), "text")
 
 
+def test_documents_in_another_order_are_refused_however_they_are_broken_up(files):
+    rng = random.Random(3)
+    documents = [[" ".join(f"w{rng.randrange(10**5)}" for _ in range(12)) for _ in range(4)] for _ in range(12)]
+    gold = tuple({"text": " ".join(document), "entities": []} for document in documents)
+    pred = tagged(*itertools.chain(*documents[::-1]))
+    assert "another order" in files.refusal(gold, pred, allow_missing=True)
+    assert notes(files.score(gold, tagged(*itertools.chain(*documents[2:])), allow_missing=True)) == {"missing": 2}
+
+
+def test_the_report_says_how_many_records_a_side_lacks(files):
+    result = files.score((GOLD | {"id": 1}, OTHER | {"id": 2}), OTHER | {"id": 2}, allow_missing=True)
+    assert "g: 2 records\n" in str(result)
+    assert "p: 2 records (it lacks 1 of them)\n" in str(result)
+
+
 def test_an_unrelated_sentence_has_nothing_opposite(files):
     gold, pred = (
         tagged("Ines rowed", middle, "Bo swam") for middle in ("snow fell on Perth today", "we like my Ayr kiwis")

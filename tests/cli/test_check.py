@@ -101,3 +101,13 @@ def test_wnut(data, spaneval):
     assert spaneval(f"check {data}/wnut17/gold.conll").status == 0
     done = spaneval(f"check {data}/wnut17/spinningbytes.conll")
     assert (done.status, done.out.count("spinningbytes.conll:") - 1) == (1, 34)
+
+
+def test_offsets_inside_a_word_are_noted(check):
+    record = {
+        "text": "Mpule left Mochudi for 北京市",
+        "entities": [[1, 5, "P"], [11, 17, "L"], [6, 10, "V"], [23, 25, "L"]],
+    }
+    (note,) = check(json.dumps(record))["notes"]
+    assert (note["code"], note["count"]) == ("cut-words", 2)
+    assert "in:1 has 'pule'" in note["message"]

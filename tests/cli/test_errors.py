@@ -63,7 +63,7 @@ def test_users_text_stays_text(spaneval, write):
     write("both", "=1+1 B-X O\n\x1b[31m O O\na|b&c O B-X\n")
     assert "\x1b" not in spaneval("errors both").out
     first = next(csv.DictReader(io.StringIO(spaneval("errors both --table csv").out)))
-    assert (first["Gold"], first["Gold place"], first["Context"]) == ("'=1+1", "both:1", "'=1+1 \\x1b[31m a|b&c")
+    assert (first["Gold"], first["Gold place"], first["Context"]) == ("'=1+1", "both:1", "[=1+1] \\x1b[31m a|b&c")
     assert r"a\|b\&c" in spaneval("errors both --table markdown").out
     assert r"a\textbar{}b\&c" in spaneval("errors both --table latex").out
 

@@ -126,3 +126,15 @@ def test_nothing_unchecked_passes_for_clean():
     assert (found.documents, found.needless_characters) == (1, 4)
     assert "rejected" in refusal(leaks, [GOLD], [PRED | {"answer": "reject"}])
     assert "'PERSON'" in refusal(leaks, [GOLD], [PRED], only="PERSON")
+
+
+@pytest.mark.parametrize("options", ["", "--format auto,inline"])
+def test_redacted_text_is_not_a_prediction(options, write, spaneval):
+    write("g", json.dumps(GOLD))
+    write("p", "Call <PER> at Lumo on 555 0199\n")
+    assert "not the redacted text" in spaneval(f"leaks g p {options}").err
+
+
+def test_ignoring_a_label_that_only_the_prediction_has():
+    (note,) = leaks([GOLD], [PRED], ignore="ID").notes
+    assert note.message.startswith("No span of gold has")

@@ -3,7 +3,7 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 
 from spaneval import Options, __version__, score_sets, score_tags, score_words
-from spaneval.model.settings import OPTIONS
+from spaneval.model.settings import OPTIONS, Settings
 from tests.support import refusal
 
 TAGS = ["B-X", "O"]
@@ -60,3 +60,8 @@ def test_every_option_has_its_type():
     for name, hint in hints.items():
         if get_origin(literal := get_args(hint)[0]) is Literal:
             assert set(get_args(literal)) == set(OPTIONS[name].choices)
+
+
+def test_a_flag_is_told_its_keyword():
+    with pytest.raises(TypeError, match="did you mean 'label_map'"):
+        Settings.of({"map": {"A": "B"}})

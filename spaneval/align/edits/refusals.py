@@ -13,7 +13,10 @@ from spaneval.model.errors import InputError
 from spaneval.model.remarks import Remarks
 
 _WAY_OUT = "Check that both sides hold the same text in the same order. To score them as they are, add --allow-missing"
-_BY_TEXT = "The sentences are in another order: to pair them by their text, add `--id text`"
+_BY_TEXT = (
+    "The sentences are in another order. If the two sides break the text into different records, sort one of them; "
+    "otherwise pair them by their text, with `--id text`"
+)
 
 
 def judge(

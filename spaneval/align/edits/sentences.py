@@ -18,6 +18,7 @@ from spaneval.model.folding import folded
 _FEWEST_TOKENS = 4
 _PLACEHOLDER = re.compile(r"\[[a-z_]+\]|<[a-z_]+>|\ufffd+|\*{2,}|x{3,}|_+")  # in folded text: [UNK], <mask>, XXX
 _SHORTEST_LONE = 8  # characters; both sides may lack a shorter sentence, such as "Yes.", in different places
+_OPENING = 100  # characters from a sentence's start that tell a passage from any other, however it is broken up
 _MOST_COMPARED = 10_000  # characters at the start of two sentences, as time grows with the square
 _MOST_REMEMBERED = 100_000  # differing sentences of a side
 
@@ -156,13 +157,15 @@ class Reordering:
 def _hashed(
     facing: Facing, ours: Wording, theirs: Wording, lone: set[int], shortest: int
 ) -> Iterator[tuple[int, int, int | None]]:
-    """Each differing sentence's offset and hash, and the hash of the sentence opposite."""
+    """Each differing sentence's offset and hash, and the hash of the sentence opposite, if there is one."""
     breaks = np.concatenate([[0], theirs.sentences, [len(theirs.text)]])
     middle = theirs.sentences.searchsorted((facing.opposite_starts + facing.opposite_ends) // 2, "right")
     columns = facing.starts, facing.ends, breaks[middle], breaks[middle + 1]
     differs = facing.unmatched > 0  # the others only stand beside a gap
     for start, end, first, stop in zip(*(column[differs].tolist() for column in columns), strict=True):
         own, opposite = ours.text[start:end], theirs.text[first:stop]
+        if start in lone and start + _OPENING <= len(ours.text):  # the other side may hold it as several sentences
+            yield start, hash(ours.text[start : start + _OPENING]), None
         if start in lone and end - start >= shortest:
             yield start, hash(own), None
         elif own != opposite or start in lone:
