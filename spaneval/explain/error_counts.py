@@ -106,7 +106,8 @@ class Repeats:
 
     def add(self, stretch: GroupedStretch) -> None:
         errors = list(phrases(stretch)) if len(stretch) else []
-        hashes, met = list(map(hash, errors)), self._met.data
+        # Python hashes a string's bytes in memory, and those of "US" are those of "单". Their reprs differ.
+        hashes, met = list(map(hash, map(repr, errors))), self._met.data
         for error, own in zip(errors, hashes, strict=True):
             if met[own % _SLOTS] and own not in self._packed:
                 self._packed[own] = marshal.dumps(error)

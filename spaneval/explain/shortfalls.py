@@ -5,7 +5,8 @@ there in gold's characters (or positions, if gold has no text), its length and i
 """
 
 import zlib
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from spaneval.explain.listing import GroupedStretch
 from spaneval.model.arrays import EMPTY, Array, Floats, Ints, changes, filled_entries, row_hashes
 from spaneval.model.block import GOLD, PRED
 from spaneval.scoring.vocabulary import items_of
+
+_Placing = Callable[[Any], Any]  # from gold's positions to places that are the same in both results
 
 
 class Shortfalls(NamedTuple):
@@ -34,13 +37,11 @@ class Shortfalls(NamedTuple):
         parts, lead, errors = [cls(*[EMPTY] * len(cls._fields))], 0, 0
         for stretch in stretches:
             block = stretch.block(GOLD)
-            places = (
-                block.text.characters().offsets if block.text is not None and by_text else np.arange(block.size + 1)
-            )
-            begun = np.append(-lead, places.take(block.sentences))
+            place: _Placing = block.text.characters().offsets.take if block.text is not None and by_text else np.asarray
+            begun = np.append(-lead, place(block.sentences))
             for side in (GOLD, PRED) if len(stretch) else ():
-                parts.append(_of_side(stretch, side, labels, places, begun, errors))
-            lead, errors = int(places[-1] - begun[-1]), errors + len(stretch)
+                parts.append(_of_side(stretch, side, labels, place, begun, errors))
+            lead, errors = int(place(block.size) - begun[-1]), errors + len(stretch)
         return cls.joined(parts)
 
     @classmethod
@@ -65,11 +66,11 @@ class Shortfalls(NamedTuple):
         return hashes
 
 
-def _of_side(stretch: GroupedStretch, side: int, labels: Ints, places: Ints, begun: Ints, errors: int) -> Shortfalls:
+def _of_side(stretch: GroupedStretch, side: int, labels: Ints, place: _Placing, begun: Ints, errors: int) -> Shortfalls:
     """A set's items, and strings that are not in the text, have no place. They are known by their text."""
     spans, members, (earned, worth) = stretch.spans(side), stretch.groups.members[side], stretch.side(side).credit
     are_items, owners = stretch.matched.task == "sets", members.owners()
-    record, start, length = _placed(stretch, side, places, begun)
+    record, start, length = _placed(stretch, side, place, begun)
     placed = ((length > 0) | (side == GOLD)) & (not are_items)
     own = np.zeros(len(spans), np.int64)
     texts = enumerate(items_of(stretch.block(side), spans)) if are_items else filled_entries(spans.own_text)
@@ -91,12 +92,12 @@ def _of_side(stretch: GroupedStretch, side: int, labels: Ints, places: Ints, beg
     return found if counted is None else found.taken(counted[spans.label])
 
 
-def _placed(stretch: GroupedStretch, side: int, places: Ints, begun: Ints) -> tuple[Ints, Ints, Ints]:
-    """The record, start and length of a side's spans in errors. `places` are those of gold's positions."""
+def _placed(stretch: GroupedStretch, side: int, place: _Placing, begun: Ints) -> tuple[Ints, Ints, Ints]:
+    """The record, start and length of a side's spans in errors."""
     spans, matched = stretch.spans(side), stretch.matched
     record = matched.sentences.searchsorted(spans.start, "right")
     if side == GOLD or matched.unmeasured is None:
-        start, end = places.take(spans.first), places.take(spans.stop)
+        start, end = place(spans.first), place(spans.stop)
         return stretch.sentences_before + record, start - begun.take(record), end - start
     start, end, opening = (
         on_axis - matched.unmeasured.searchsorted(on_axis) for on_axis in (spans.start, spans.end, matched.sentences)

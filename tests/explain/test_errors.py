@@ -241,3 +241,8 @@ def test_nothing_to_score():
     for result in (score_tags([], []), score_tags(["O"], ["O"]), score_words("a b", "a b")):
         assert "0 errors" in str(result.errors())
         assert result.errors().to_dict()["errors"] == []
+
+
+def test_texts_with_the_same_bytes_in_memory_are_not_one_error():
+    result = score_tags([["B-LOC"], ["B-LOC"]], [["O"], ["O"]], tokens=[["US"], ["单"]])
+    assert list(result.errors().frequent) == []

@@ -311,3 +311,8 @@ def test_a_column_beside_a_span_a_row(files):
     assert {
         name: own.tp for name, own in files.score(rows, rows.replace("LOC", "PER"), by="lang").slices["lang"].items()
     } == {"fi": 0, "pt": 1}
+
+
+def test_a_diff_of_huge_offsets_takes_no_room_for_the_text_between():
+    gold = [(0, 3, "X"), (5 * 10**11, 5 * 10**11 + 3, "X")]
+    assert diff(score_spans(gold, gold[:1]), score_spans(gold, gold)).counts["fixed"] == 1

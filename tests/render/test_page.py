@@ -352,3 +352,10 @@ def test_coverage_has_scores_and_says_that_it_has_no_errors(report, files):
     assert page.each(f"{SHOWN} .lead b") == [f"{200 * found / (gold + found):.2f}"]
     shown = page.value("document.body.innerText")
     assert ("lists no errors" in shown, "Kinds of error" in shown, "Previous" in shown) == (True, False, False)
+
+
+def test_names_with_control_characters_still_choose_and_filter(report, write):
+    gold = write("gold", json.dumps({"text": "Ana", "spans": [[0, 3, "PER"]], "k\tt": "x"}))
+    page = report(gold, gold, records(write, "a\tb", ("Ana", [])), "--by", "k\tt")
+    choose(page, "#system", "a")
+    assert page.each("#errors .kind", "one.textContent") == ["missed"]

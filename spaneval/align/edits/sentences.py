@@ -165,11 +165,15 @@ def _hashed(
     for start, end, first, stop in zip(*(column[differs].tolist() for column in columns), strict=True):
         own, opposite = ours.text[start:end], theirs.text[first:stop]
         if start in lone and start + _OPENING <= len(ours.text):  # the other side may hold it as several sentences
-            yield start, hash(ours.text[start : start + _OPENING]), None
+            yield start, _digest(ours.text[start : start + _OPENING]), None
         if start in lone and end - start >= shortest:
-            yield start, hash(own), None
+            yield start, _digest(own), None
         elif own != opposite or start in lone:
-            yield start, hash(own), hash(opposite)
+            yield start, _digest(own), _digest(opposite)
+
+
+def _digest(text: str) -> int:
+    return hash(text.encode(errors="surrogatepass"))  # as strings, "US" and "单" have one hash
 
 
 def share_sentences(gold: Wording, pred: Wording, extents: Sequence[int]) -> bool:

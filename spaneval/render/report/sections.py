@@ -111,7 +111,10 @@ def side_by_side(ranked: Sequence[Explained]) -> Iterator[Linked]:
 def _scores(system: System) -> Iterator[Linked]:
     result = system.result
     table = label_table(result)
-    yield _largest("Labels", table, "label", result.labels) if table.rows else Linked("Scores", table)
+    labels = _largest("Labels", table, "label", result.labels) if table.rows else Linked("Scores", table)
+    if result.positive is not None:
+        labels = labels._replace(caption=f"{labels.caption} Only the errors in class {result.positive} are listed.")
+    yield labels
     for (key, slices), table in zip(result.slices.items(), slice_tables(result), strict=True):
         intervals = (" to ".join(shown(Ratio(end)) for end in system.slice_cis[key][name] or ()) for name in slices)
         rows = [[*row, interval] for row, interval in zip(table.rows, intervals, strict=True)]

@@ -52,7 +52,9 @@ function mark(side, nodes, label) {
   const made = element("mark", side, ...nodes);
   if (label !== undefined) made.dataset.label = strings[label];
   const embedding = element("span", "embedded", made);
-  if (/\p{L}/u.test(made.textContent)) embedding.dir = directionOf(made.textContent);
+  // A mark with letters of both directions, or with none, runs as its sentence does.
+  const directions = new Set((made.textContent.match(/\p{L}/gu) ?? []).map(directionOf));
+  if (directions.size === 1) [embedding.dir] = directions;
   return embedding;
 }
 
