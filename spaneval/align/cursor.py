@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from spaneval.read.batches import put_back
-from spaneval.read.records import Notation, Records, RecordSource, whole_records
+from spaneval.read.records import UNPLACED, Notation, Records, RecordSource, whole_records
+
+_MOST_SEARCHED = 1 << 16  # records, for the first that has a span
 
 
 class Cursor:
@@ -36,6 +38,17 @@ class Cursor:
     def __iter__(self) -> Iterator[Records]:
         while self._hold(1):
             yield self._held.pop()
+
+    def lists_only_strings(self) -> bool | None:
+        """Whether it has no text, and its spans are strings. The first span tells; None if there is none."""
+        if self.has_texts or self.has_tokens:
+            return False
+        size = 0
+        while size <= _MOST_SEARCHED and len(records := self.peek(2 * size + 1)) > size:
+            if records.stated and len(records.stated.spans):
+                return bool(records.stated.spans.start[0] == UNPLACED)
+            size = len(records)
+        return None
 
     def rest(self) -> Iterator[Records]:
         """What was not taken. If nothing was, a long sentence is not gathered into one batch."""

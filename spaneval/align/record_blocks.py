@@ -19,7 +19,6 @@ from spaneval.read.records import UNPLACED, Notation, Records, StatedSpans, faul
 
 # The spans of a record that only one side has, with no text, are laid on this, up to a length.
 _FILLER, _MOST_FILLER = "\ufffd", 1_000_000
-_MOST_SEARCHED = 1 << 16  # records, for the first that has a span
 
 
 class _Part(NamedTuple):
@@ -34,7 +33,9 @@ class BlockMaker:
         for own, other in zip(cursors, cursors[::-1], strict=True):
             _check_comparable(own, other)
         by_character = [cursor.source.notation for cursor in cursors] == [Notation.CHARACTERS] * 2
-        self._only_strings = by_character and not self._has_text and _state_only_strings(cursors)
+        # A side of answers, or with no span at all, is like the other.
+        listing = (cursor.lists_only_strings() for cursor in cursors if not cursor.source.answers)
+        self._only_strings = by_character and not self._has_text and set(listing) - {None} == {True}
 
     def of_pair(self, gold: Records, pred: Records, one_for_one: bool, only_by_order: bool) -> list[Block]:
         in_gold, in_pred = self._of_pair(gold, pred, one_for_one, only_by_order)
@@ -130,17 +131,6 @@ def _check_comparable(own: Cursor, other: Cursor) -> None:
             raise InputError("these spans need a text, which neither side has; add it", origin.name)
         if len({cursor.source.placer.convention.unit for cursor in (own, other) if cursor.source.placer}) > 1:
             raise InputError("offsets in different units need the text, which neither side has", origin.name)
-
-
-def _state_only_strings(cursors: Sequence[Cursor]) -> bool:
-    """Told by each side's first span. A side with no span at all is like the other."""
-    first_starts: set[int] = set()
-    for cursor in (cursor for cursor in cursors if not cursor.source.answers):
-        size, spans = 0, None
-        while not spans and size <= _MOST_SEARCHED and len(records := cursor.peek(2 * size + 1)) > size:
-            size, spans = len(records), records.stated and records.stated.spans
-        first_starts.update(spans.start[:1].tolist() if spans else ())
-    return first_starts == {UNPLACED}
 
 
 def _as_strings(records: Records) -> Records:

@@ -26,7 +26,7 @@ from spaneval.model.remarks import LACKED
 from spaneval.model.settings import Settings
 from spaneval.read.batches import uncollected, unzip
 from spaneval.read.names import plain
-from spaneval.read.records import UNPLACED, Records, RecordSource, Status
+from spaneval.read.records import Records, RecordSource, Status
 
 _Pairs = Iterator[tuple[Records, Records]]
 _Problem = Callable[[Records, int, Cursor, Cursor], str]  # for a lone record: takes its own side, then the other
@@ -42,7 +42,7 @@ class Paired(NamedTuple):
 
 def pair(gold: RecordSource, pred: RecordSource, settings: Settings, one_file: bool = False) -> Paired:
     cursors = Cursor(gold, GOLD), Cursor(pred, PRED)
-    if pred.answers and not pred.answers.has_own_texts and _lists_only_strings(cursors[GOLD]):
+    if pred.answers and not pred.answers.has_own_texts and cursors[GOLD].lists_only_strings():
         # Gold's strings cannot be looked up in a text that the model wrote, since that may be wrong.
         pred.answers.only_strings = True
         cursors[PRED].has_texts = cursors[PRED].has_own_text = False
@@ -56,12 +56,6 @@ def pair(gold: RecordSource, pred: RecordSource, settings: Settings, one_file: b
     )
     gold_source.remarks = sieve.remarks
     return Paired(gold_source, pred_source, lambda: pairer.pairing)
-
-
-def _lists_only_strings(gold: Cursor) -> bool:
-    """Told by its first span."""
-    stated = None if gold.has_texts or gold.has_tokens else gold.peek(_COUNTED).stated
-    return stated is not None and stated.spans.start[:1].tolist() == [UNPLACED]
 
 
 def unpaired(source: RecordSource, settings: Settings) -> Source:

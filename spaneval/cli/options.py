@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 import typer
 
 from spaneval.model.errors import InputError
-from spaneval.model.settings import GROUPS, LIBRARY_ONLY, OPTIONS, Settings, Syntax, flag
+from spaneval.model.option_syntax import Syntax
+from spaneval.model.settings import GROUPS, LIBRARY_ONLY, OPTIONS, Settings, flag
 
 if TYPE_CHECKING:
     from spaneval.explain.metrics import Gate

@@ -19,7 +19,7 @@ LONGEST = 400  # characters kept of a span's text, and of the stretch that an er
 _MOSTLY = 0.9
 
 
-class Wording(NamedTuple):
+class Displayed(NamedTuple):
     """Position `i` is `string[starts[i]:ends[i]]`. `starts` has one more place, for the end of the string."""
 
     string: str
@@ -27,7 +27,7 @@ class Wording(NamedTuple):
     ends: Ints
 
     @classmethod
-    def of(cls, text: Text, sentences: Ints) -> Wording:
+    def of(cls, text: Text, sentences: Ints) -> Displayed:
         codes, offsets = text.with_whitespace()
         if text.running or not len(codes):
             return cls(as_string(codes), offsets, offsets[1:])
@@ -46,7 +46,7 @@ class Wording(NamedTuple):
         return starts, np.where(first < stop, self.ends[stop - 1], starts) if len(self.ends) else starts
 
 
-def texts_of(spans: Spans, block: Block, wording: Wording | None) -> list[str | None]:
+def texts_of(spans: Spans, block: Block, wording: Displayed | None) -> list[str | None]:
     if wording is None:
         return [None] * len(spans)
     starts, ends = wording.bounds(spans.first, spans.stop)
@@ -60,7 +60,7 @@ def texts_of(spans: Spans, block: Block, wording: Wording | None) -> list[str | 
     return list(texts)
 
 
-def _fragmented(spans: Spans, block: Block, wording: Wording) -> Iterator[tuple[int, str]]:
+def _fragmented(spans: Spans, block: Block, wording: Displayed) -> Iterator[tuple[int, str]]:
     """Placing moved the holes of discontinuous spans to the axis. The block still has them as they were read."""
     if (read := block.spans) is None:
         return

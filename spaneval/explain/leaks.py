@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from spaneval.explain.errors import check_top
-from spaneval.explain.excerpts import Wording, texts_of
+from spaneval.explain.excerpts import Displayed, texts_of
 from spaneval.explain.exposure import Exposure, Redacted, SpanCounts, covered_places, documents_in, span_counts
 from spaneval.explain.extents import Extents
 from spaneval.explain.ledger import Ledger
@@ -155,7 +155,7 @@ class Leaks(Printable):
                 (covered[pred.spans.end] == covered[pred.spans.start]) & (pred.spans.start < pred.spans.end)
             ]
             if len(spans) and (text := pred.block.text or gold.block.text):
-                found.update(map(str, texts_of(spans, pred.block, Wording.of(text, pred.block.sentences))))
+                found.update(map(str, texts_of(spans, pred.block, Displayed.of(text, pred.block.sentences))))
         return tuple(found.most_common(self.top or _MOST_NEEDLESS))
 
     @cached_property

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spaneval.explain.excerpts import CUT, LONGEST, Wording, texts_of
+from spaneval.explain.excerpts import CUT, LONGEST, Displayed, texts_of
 from spaneval.explain.grouping import KINDS, Groups, Members
 from spaneval.model.arrays import EMPTY, Ints, where
 from spaneval.model.block import GOLD, PRED, Block
@@ -125,13 +125,13 @@ class GroupedStretch:
         matched = self.matched._replace(gold=sides[GOLD], pred=sides[PRED], seen=seen).compacted()
         return replace(self, matched=matched, groups=self.groups._replace(members=(members[GOLD], members[PRED])))
 
-    def wordings(self) -> tuple[Wording | None, Wording | None]:
+    def wordings(self) -> tuple[Displayed | None, Displayed | None]:
         """A side with no text pairs by position, and so has the other's."""
         gold, pred = self.block(GOLD), self.block(PRED)
-        in_gold = None if gold.text is None else Wording.of(gold.text, gold.sentences)
+        in_gold = None if gold.text is None else Displayed.of(gold.text, gold.sentences)
         if pred.text is None or pred.text is gold.text:
             return in_gold, in_gold
-        in_pred = Wording.of(pred.text, pred.sentences)
+        in_pred = Displayed.of(pred.text, pred.sentences)
         return in_gold or in_pred, in_pred
 
 
@@ -188,7 +188,7 @@ def _by_error(values: list[Any], members: Members) -> list[tuple[Any, ...]]:
     return [held[start:end] for start, end in pairwise(members.offsets.tolist())]
 
 
-def _described(stretch: GroupedStretch, side: int, wording: Wording | None, labels: list[str]) -> list[Span]:
+def _described(stretch: GroupedStretch, side: int, wording: Displayed | None, labels: list[str]) -> list[Span]:
     spans, block, seen = stretch.spans(side), stretch.block(side), stretch.matched.seen
     unknown = [None] * len(spans)
     places = [block.origin.locate(line) if line else (None, None) for line in _lines(spans, block).tolist()]
@@ -210,7 +210,7 @@ def _lines(spans: Spans, block: Block) -> Ints:
     return lines if spans.line is None else np.where(spans.line > 0, spans.line, lines)
 
 
-def _contexts(stretch: GroupedStretch, side: int, wording: Wording | None) -> list[Context | None]:
+def _contexts(stretch: GroupedStretch, side: int, wording: Displayed | None) -> list[Context | None]:
     members = stretch.groups.members[side]
     contexts: list[Context | None] = [None] * len(stretch.groups.kind)
     if wording is None or not len(members.spans):

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from numbers import Integral, Real
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from spaneval.model.arrays import Array, objects
 from spaneval.model.errors import InputError, quoted
-from spaneval.model.id2label import names_of_ids
+from spaneval.model.option_syntax import BySide, Option
 from spaneval.model.schemes import SCHEMES
 from spaneval.model.version import __version__
 
@@ -25,22 +22,7 @@ MATCHES = ("strict", "partial", "overlap", "coverage")
 HEADLINES = ("words", "tagged", "boundaries", "sentences", "sentence-ends", "tokens")
 LIBRARY_ONLY = ""
 GROUPS = ("Counting", "Labels", "More scores", "Tags", "Alignment", "Reading", LIBRARY_ONLY)  # as the help lists them
-_ALIASES = {"bio": "iob2", "bioes": "iobes", "utf-16": "utf16"}
 _ALWAYS_SIGNED = ("match", "scheme", "repair")
-
-Sided = tuple[str, str]
-Syntax = Literal["value", "sided", "switch", "number", "count", "list", "map", "file", "names", "keys"]
-
-
-class Option(NamedTuple):
-    """How a setting is given. A `sided` one takes one value, or gold's and the prediction's."""
-
-    syntax: Syntax
-    group: str
-    help: str
-    metavar: str = ""
-    choices: tuple[str, ...] = ()
-    flag: str = ""  # where it is not the setting's name
 
 
 def _option(default: Any, *option: Any, **more: Any) -> Any:
@@ -55,16 +37,16 @@ class Settings:
     """Checked options. Make them with `Settings.of`."""
 
     task: str = _option("auto", "value", "Counting", "What to count.", choices=("auto", "spans", "words", "labels"))
-    format: Sided = _option(_AUTO, "sided", "Reading", "The files' format.", choices=("auto", *FORMATS))
-    encoding: Sided = _option(("utf-8", "utf-8"), "sided", "Reading", "Any Python codec. Never guessed.", "CODEC")
-    column: Sided = _option(
+    format: BySide = _option(_AUTO, "sided", "Reading", "The files' format.", choices=("auto", *FORMATS))
+    encoding: BySide = _option(("utf-8", "utf-8"), "sided", "Reading", "Any Python codec. Never guessed.", "CODEC")
+    column: BySide = _option(
         _AUTO,
         "sided",
         "Reading",
         "The field that is scored: a heading, a key, a path such as result.found, a number, or layers such as 3+4.",
         "COLUMN",
     )
-    token_column: Sided = _option(
+    token_column: BySide = _option(
         _AUTO, "sided", "Reading", "The field with the tokens or the text, named as for --column.", "COLUMN"
     )
     span_key: tuple[tuple[str, str], ...] = _option(
@@ -77,19 +59,19 @@ class Settings:
     id2label: tuple[tuple[str, str], ...] = _option(
         (), "names", "Reading", "The names of numbered tags: a model's config.json, or a name a line.", "FILE"
     )
-    separator: Sided = _option(_AUTO, "sided", "Reading", "The character between words, or 'space'.", "CHAR")
+    separator: BySide = _option(_AUTO, "sided", "Reading", "The character between words, or 'space'.", "CHAR")
     features: int = _option(1, "count", "Reading", "How many of an analyser's features make a word's tag.", "N")
-    offsets: Sided = _option(
+    offsets: BySide = _option(
         _AUTO, "sided", "Reading", "What offsets count.", choices=("auto", "chars", "utf16", "bytes")
     )
-    ends: Sided = _option(
+    ends: BySide = _option(
         _AUTO,
         "sided",
         "Reading",
         "Whether the character at a span's end offset is part of it.",
         choices=("auto", "exclusive", "inclusive"),
     )
-    scheme: Sided = _option(
+    scheme: BySide = _option(
         _AUTO, "sided", "Tags", "The tag scheme; bio and bioes are aliases.", choices=("auto", *SCHEMES)
     )
     suffix: bool = _option(False, "switch", "Tags", "Tags are written PER-B, not B-PER.")
@@ -105,7 +87,9 @@ class Settings:
     exact_labels: bool = _option(False, "switch", "Labels", "Letter case tells labels apart.")
     unlabeled: bool = _option(False, "switch", "Labels", "Treat all labels as one.")
     positive: str | None = _option(None, "value", "Labels", "The positive class of a labels task.", "LABEL")
-    id: Sided = _option(_AUTO, "sided", "Alignment", "How records pair: by a field, by 'text', or in 'order'.", "FIELD")
+    id: BySide = _option(
+        _AUTO, "sided", "Alignment", "How records pair: by a field, by 'text', or in 'order'.", "FIELD"
+    )
     align: str = _option(
         "auto", "value", "Alignment", "'position' ignores the tokens' text.", choices=("auto", "position")
     )
@@ -140,11 +124,11 @@ class Settings:
         (), "keys", "More scores", "Add a score for each value of a field of gold's, or by document or length.", "KEY"
     )
     k: int | None = _option(None, "count", LIBRARY_ONLY, "Score the first k items of a ranked list.", flag="k")
+
+    # Not options
     by_values: Mapping[str, Array] | None = field(default=None, compare=False)  # of the keys that came with their own
-    between_annotators: bool = False  # not an option: a record that one side lacks is left out
-    stacked_tags: bool = (
-        True  # not an option: the stand-ins for other tools take `B-ORG|U-LOC` for one tag, as those do
-    )
+    between_annotators: bool = False  # a record that one side lacks is left out
+    stacked_tags: bool = True  # the stand-ins for other tools take `B-ORG|U-LOC` for one tag, as those tools do
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Settings:
@@ -153,9 +137,7 @@ class Settings:
             return _DEFAULTS
         if unknown := options.keys() - OPTIONS.keys():
             raise TypeError(_unknown_option(min(unknown)))
-        given = {
-            name: _CHECKS[OPTIONS[name].syntax](name, value) for name, value in options.items() if value is not None
-        }
+        given = {name: OPTIONS[name].checked(value) for name, value in options.items() if value is not None}
         if not given:
             return _DEFAULTS
         if given.get("headline") == "tagged" and given.get("task", "auto") == "auto":
@@ -189,15 +171,13 @@ class Settings:
         return f"task:{task}|{self._signed}|version:{__version__}"
 
     def as_flags(self) -> list[str]:
-        """The settings that were given, as on the command line. A file is told by its number of entries."""
-        return [written for name in self.given for written in _as_flags(name, getattr(self, name))]
+        """The settings that were given, as on the command line."""
+        return [written for name in self.given for written in OPTIONS[name].as_flags(getattr(self, name))]
 
     @cached_property
     def _signed(self) -> str:
         names = dict.fromkeys(name for name in (*_ALWAYS_SIGNED, *self.given) if name not in ("task", "by"))
-        return "|".join(
-            f"{flag(name).lstrip('-')}:{_spelled(OPTIONS[name].syntax, getattr(self, name))}" for name in names
-        )
+        return "|".join(f"{flag(name).lstrip('-')}:{OPTIONS[name].spelled(getattr(self, name))}" for name in names)
 
     @property
     def pairs_by_id(self) -> bool:
@@ -247,14 +227,16 @@ class Settings:
 
 
 OPTIONS: dict[str, Option] = {
-    setting.name: setting.metadata["option"] for setting in fields(Settings) if setting.metadata
+    setting.name: option._replace(name=setting.name, flag=option.flag or "--" + setting.name.replace("_", "-"))
+    for setting in fields(Settings)
+    if (option := setting.metadata.get("option"))
 }
 _DEFAULTS = Settings()
 
 
 def flag(name: str) -> str:
     """A setting's name on the command line, which messages use too."""
-    return OPTIONS[name].flag or "--" + name.replace("_", "-")
+    return OPTIONS[name].flag
 
 
 def as_keyword(option_flag: str, value: str | None = None) -> str:
@@ -284,120 +266,10 @@ def _differs(value: object, default: object) -> bool:
     return value is not None if default is None else value != default  # a vocabulary may be an array
 
 
-def _value(name: str, value: object) -> str:
-    text, choices = str(value), OPTIONS[name].choices
-    if not choices:
-        return text
-    choice = _ALIASES.get(text.lower(), text.lower())
-    if choice not in choices:
-        raise InputError(f"{flag(name)} cannot be {quoted(value)}; choose from {', '.join(choices)}")
-    return choice
-
-
-def _sided(name: str, value: object) -> Sided:
-    if isinstance(value, tuple | list):
-        values = list(value)
-    else:
-        values = [value] if value == "," else list(str(value).split(","))
-    if len(values) not in (1, 2) or "" in values:
-        raise InputError(f"{flag(name)} takes one value, or two as GOLD,PRED, not {quoted(value)}")
-    return _value(name, values[0]), _value(name, values[-1])
-
-
-def _switch(name: str, value: object) -> bool:
-    if value not in (True, False):
-        raise InputError(f"{name} is True or False, not {quoted(value)}")
-    return bool(value)
-
-
-def _number(name: str, value: object) -> float:
-    if not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{flag(name)} takes a number, not {quoted(value)}")
-    return float(value)
-
-
-def _count(name: str, value: object) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 1:
-        raise InputError(f"{flag(name)} takes a whole number from 1, not {quoted(value)}")
-    return int(value)
-
-
-def _list(name: str, values: object) -> tuple[str, ...]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        return (str(values),)
-    return tuple(sorted(set(map(str, values))))
-
-
-def _keys(name: str, keys: object) -> tuple[str, ...]:
-    given = tuple(map(str, keys if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]))
-    if len(set(given)) < len(given) or hasattr(keys, "tolist"):
-        raise InputError(
-            f"{flag(name)} takes keys, each once. In Python, each record's value goes in a dict under its key"
-        )
-    return given
-
-
 def _each_record(key: object, values: Any) -> Array:
     if isinstance(values, str | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"by takes a list under {quoted(key)}, with each record's value, not {quoted(values)}")
     return objects(list(values))
-
-
-def _map(name: str, value: object) -> tuple[tuple[str, str], ...]:
-    if isinstance(value, Mapping):
-        pairs = [(str(old), str(new)) for old, new in value.items()]
-    else:
-        pairs = [(old, new) for old, _, new in (pair.partition("=") for pair in _list(name, value))]
-    targets: dict[str, str] = {}
-    for old, new in pairs:
-        if not old or not new:
-            raise InputError(f"{flag(name)} takes {OPTIONS[name].metavar}, not {quoted(old or new)}")
-        if targets.setdefault(old, new) != new:
-            raise InputError(f"{flag(name)} gives {quoted(old)} two values; keep one")
-    return tuple(sorted(targets.items()))
-
-
-_CHECKS: dict[Syntax, Callable[[str, Any], Any]] = {
-    "value": _value,
-    "sided": _sided,
-    "switch": _switch,
-    "number": _number,
-    "count": _count,
-    "list": _list,
-    "keys": _keys,
-    "map": _map,
-    "file": lambda name, value: value,  # the vocabulary reader turns it into a frozenset
-    "names": lambda name, value: names_of_ids(value),
-}
-
-
-def _spelled(syntax: Syntax, value: Any) -> str:
-    match syntax:
-        case "sided":
-            return ",".join(dict.fromkeys(value))
-        case "list":
-            return ",".join(value)
-        case "map":
-            return ",".join(map("=".join, value))
-        case "switch":
-            return "yes"
-        case "file" | "names":
-            digest = zlib.crc32("\n".join(sorted(map(str, value))).encode(errors="surrogatepass"))
-            return f"{len(value)}#{digest:08x}"
-        case _:
-            return str(value)
-
-
-def _as_flags(name: str, value: Any) -> list[str]:
-    match syntax := OPTIONS[name].syntax:
-        case "switch":
-            return [flag(name)]
-        case "file" | "names":
-            return [f"{flag(name)} ({len(value):,} entries)"]
-        case "list" | "keys" | "map":
-            return [f"{flag(name)} {'='.join(one) if syntax == 'map' else one}" for one in value]
-        case _:
-            return [f"{flag(name)} {_spelled(syntax, value)}"]
 
 
 def _unknown_option(name: str) -> str:

@@ -74,7 +74,7 @@ _FORMATS = (
 
 
 # A path, or what lists the readings of an object in memory.
-Side: TypeAlias = Path | Callable[[Request], Iterator[Candidate]]
+Input: TypeAlias = Path | Callable[[Request], Iterator[Candidate]]
 
 
 class Plan(NamedTuple):
@@ -85,7 +85,12 @@ class Plan(NamedTuple):
 
 
 def plan_files(
-    gold: Side, pred: Side | None, settings: Settings, scores: bool, closing: ExitStack, held_gold: bytes | None = None
+    gold: Input,
+    pred: Input | None,
+    settings: Settings,
+    scores: bool,
+    closing: ExitStack,
+    held_gold: bytes | None = None,
 ) -> Plan:
     """With no `pred`, gold's file holds both sides. `held_gold` is its content, if it was read already."""
     if gold == pred == STANDARD_INPUT:
@@ -93,7 +98,7 @@ def plan_files(
     files: list[InputFile] = []
     worker = Worker(closing)
 
-    def readings(given: Side, *sides: int) -> Iterator[Candidate]:
+    def readings(given: Input, *sides: int) -> Iterator[Candidate]:
         if callable(given):
             return given(Request(SIDES[sides[0]], settings, sides, scores))
         files.append(InputFile(given, settings.encoding[sides[0]], closing, held_gold if GOLD in sides else None))

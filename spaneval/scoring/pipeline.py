@@ -17,7 +17,7 @@ from spaneval.scoring.tally import Tally
 from spaneval.scoring.task import choose_task
 
 if TYPE_CHECKING:
-    from spaneval.read.plan import Side
+    from spaneval.read.plan import Input
     from spaneval.read.records import RecordSource
 
 Progress: TypeAlias = Callable[[float | None], None]  # takes the share that is done, if it is known
@@ -73,8 +73,8 @@ def run_records(
 
 
 def run_files(
-    gold: "Side",
-    preds: Sequence["Side | None"],
+    gold: "Input",
+    preds: Sequence["Input | None"],
     settings: Settings,
     keep: bool | Sequence[Watch] = True,
     progress: Progress | None = None,

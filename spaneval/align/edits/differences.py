@@ -10,18 +10,18 @@ import numpy as np
 
 from spaneval.align.compared import Anchors, Wording
 from spaneval.align.edits.anchors import UNRELATED
-from spaneval.align.edits.stretch import Extents, Words, around, by_words, surely_one_for_one, without_equal_ends
+from spaneval.align.edits.stretch import BothExtents, Words, around, by_words, surely_one_for_one, without_equal_ends
 from spaneval.model.arrays import Ints, index_in, ranges, where
 
 
-def differences(gold: Wording, pred: Wording, anchors: Anchors) -> tuple[Ints, list[Extents]]:
+def differences(gold: Wording, pred: Wording, anchors: Anchors) -> tuple[Ints, list[BothExtents]]:
     """The differences as rows of extents, in order; and apart, the stretches that are not the same text."""
     words = _between_anchors(gold, pred, anchors)
     stretches = np.hstack([gold.bounds[words[:, :2]], pred.bounds[words[:, 2:]]])
     sizes = words[:, 1::2] - words[:, ::2]
     settled = (sizes == 1).all(axis=1) | (sizes == 0).any(axis=1)  # one word for one, or for none
-    found: list[Extents] = []
-    unrelated: list[Extents] = []
+    found: list[BothExtents] = []
+    unrelated: list[BothExtents] = []
     for gold_first, gold_last, pred_first, pred_last in words[~settled].tolist():
         sides = (
             Words(gold.text, gold.bounds[gold_first : gold_last + 1].tolist()),
@@ -45,11 +45,11 @@ def differences(gold: Wording, pred: Wording, anchors: Anchors) -> tuple[Ints, l
     return np.array(sorted([*map(tuple, simple), *found]), np.intp).reshape(-1, 4), unrelated
 
 
-def _is_long(stretch: Extents) -> bool:
+def _is_long(stretch: BothExtents) -> bool:
     return min(stretch[1] - stretch[0], stretch[3] - stretch[2]) > UNRELATED
 
 
-def _holes(anchors: Anchors, stretch: Extents) -> Iterator[Extents]:
+def _holes(anchors: Anchors, stretch: BothExtents) -> Iterator[BothExtents]:
     """What the anchors leave of a stretch."""
     gold_start, gold_end, pred_start, pred_end = stretch
     first, stop = anchors.gold.searchsorted([gold_start, gold_end], "right")

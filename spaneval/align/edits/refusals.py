@@ -7,7 +7,7 @@ import numpy as np
 from spaneval.align.compared import Compared
 from spaneval.align.edits.anchors import UNRELATED
 from spaneval.align.edits.sentences import share_sentences
-from spaneval.align.edits.stretch import Extents
+from spaneval.align.edits.stretch import BothExtents
 from spaneval.model.arrays import Ints
 from spaneval.model.errors import InputError
 from spaneval.model.remarks import Remarks
@@ -24,7 +24,7 @@ def judge(
     pred: Compared,
     rows: Ints,
     lone: Sequence[tuple[Ints, Ints]],
-    unrelated: list[Extents],
+    unrelated: list[BothExtents],
     ended: bool,
     allow_missing: bool,
 ) -> Remarks:

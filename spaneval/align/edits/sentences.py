@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 
 from spaneval.align.compared import Compared, Wording
 from spaneval.align.edits.missing import Projection
-from spaneval.align.edits.stretch import Extents
+from spaneval.align.edits.stretch import BothExtents
 from spaneval.model.arrays import Ints, where
 from spaneval.model.folding import folded
 
@@ -57,7 +57,7 @@ def _nearest(places: Ints, points: Ints) -> Ints:
 
 def unrelated_sentences(
     facing: Facing, sides: tuple[Compared, Compared], wordings: tuple[Wording, Wording]
-) -> list[Extents]:
+) -> list[BothExtents]:
     """Gold's sentences that share under a third of their tokens and under half of their characters with the other's."""
     doubtful = where(3 * facing.unmatched >= facing.ends - facing.starts)
     rows = zip(*(column[doubtful].tolist() for column in facing[:4]), strict=True)
@@ -93,7 +93,7 @@ def _are_unrelated(gold: list[str], pred: list[str]) -> bool:
     return Indel.normalized_similarity(one[: round(share * len(one))], other[: round(share * len(other))]) < 0.5
 
 
-def set_apart(rows: Ints, unrelated: list[Extents]) -> Ints:
+def set_apart(rows: Ints, unrelated: list[BothExtents]) -> Ints:
     """The differences, with each unrelated pair as two gaps: nothing in one may match anything in the other."""
     merged: list[list[int]] = []
     marked = sorted(
@@ -118,7 +118,7 @@ def _order(row: tuple[int, ...]) -> tuple[int, int]:
     return row[0] + row[2], -row[1] - row[3]
 
 
-def _as_gaps(rows: list[list[int]]) -> Iterator[Extents]:
+def _as_gaps(rows: list[list[int]]) -> Iterator[BothExtents]:
     for gold_start, gold_end, pred_start, pred_end, apart in rows:
         if apart:
             yield from ((gold_start, gold_end, pred_start, pred_start), (gold_end, gold_end, pred_start, pred_end))

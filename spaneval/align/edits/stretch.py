@@ -13,7 +13,7 @@ from rapidfuzz.process import extractOne
 from spaneval.align.edits.anchors import UNRELATED
 
 # Gold's start and end, then the prediction's.
-Extents: TypeAlias = tuple[int, int, int, int]
+BothExtents: TypeAlias = tuple[int, int, int, int]
 
 _SHORTEST_MATCH = 3  # characters; shorter matches inside different words are chance
 _MUCH_THE_SAME = 2 / 3  # the share of two words' characters that they have in common
@@ -33,7 +33,7 @@ class Words(NamedTuple):
         return [self.text[start:end] for start, end in pairwise(bounds)]
 
 
-def surely_one_for_one(gold: Words, pred: Words) -> list[Extents] | None:
+def surely_one_for_one(gold: Words, pred: Words) -> list[BothExtents] | None:
     """The rewritten words, if pairing the words in order explains as many characters as anything could."""
     if len(gold.bounds) != len(pred.bounds) or gold.bounds[-1] - gold.bounds[0] > UNRELATED:
         return None
@@ -43,12 +43,12 @@ def surely_one_for_one(gold: Words, pred: Words) -> list[Extents] | None:
     return _rewritten(gold_words, pred_words, gold.bounds, pred.bounds)
 
 
-def _rewritten(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[Extents]:
+def _rewritten(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[BothExtents]:
     pairs = zip(pairwise(gold_bounds), pairwise(pred_bounds), map(ne, gold, pred), strict=True)
     return [(*ours, *theirs) for ours, theirs, differs in pairs if differs]
 
 
-def without_equal_ends(gold: Words, pred: Words) -> Extents:
+def without_equal_ends(gold: Words, pred: Words) -> BothExtents:
     gold_start, gold_end, pred_start, pred_end = (gold.bounds[0], gold.bounds[-1], pred.bounds[0], pred.bounds[-1])
     same = Prefix.similarity(gold.text[gold_start:gold_end], pred.text[pred_start:pred_end])
     if head := next(_whole_words(gold, pred, [(gold_start, pred_start, same)]), None):
@@ -59,7 +59,7 @@ def without_equal_ends(gold: Words, pred: Words) -> Extents:
     return gold_start, gold_end, pred_start, pred_end
 
 
-def _whole_words(gold: Words, pred: Words, runs: Iterable[tuple[int, int, int]]) -> Iterator[Extents]:
+def _whole_words(gold: Words, pred: Words, runs: Iterable[tuple[int, int, int]]) -> Iterator[BothExtents]:
     """The part of each run of equal characters that starts and ends at a word boundary of both sides."""
     for in_gold, in_pred, length in runs:
         shift = in_pred - in_gold
@@ -69,7 +69,7 @@ def _whole_words(gold: Words, pred: Words, runs: Iterable[tuple[int, int, int]])
             yield shared[0], shared[-1], shared[0] + shift, shared[-1] + shift
 
 
-def around(matches: Iterable[Extents], within: Extents) -> Iterator[Extents]:
+def around(matches: Iterable[BothExtents], within: BothExtents) -> Iterator[BothExtents]:
     """What is left of a stretch around its matches."""
     gold_at, gold_end, pred_at, pred_end = within
     for gold_start, gold_stop, pred_start, pred_stop in [*matches, (gold_end, gold_end, pred_end, pred_end)]:
@@ -78,7 +78,7 @@ def around(matches: Iterable[Extents], within: Extents) -> Iterator[Extents]:
         gold_at, pred_at = gold_stop, pred_stop
 
 
-def by_words(gold: Words, pred: Words, stretch: Extents) -> Iterator[Extents]:
+def by_words(gold: Words, pred: Words, stretch: BothExtents) -> Iterator[BothExtents]:
     """The reading that explains most characters wins; of equals, one word for one."""
     gold_start, gold_end, pred_start, pred_end = stretch
     gold_text, pred_text = gold.text[gold_start:gold_end], pred.text[pred_start:pred_end]
@@ -108,7 +108,7 @@ def by_words(gold: Words, pred: Words, stretch: Extents) -> Iterator[Extents]:
             yield from _merged(edge for rest in around(runs, stretch) for edge in _with_word_edges(gold, pred, rest))
 
 
-def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[Extents]:
+def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_bounds: list[int]) -> list[BothExtents]:
     numbers: dict[str, int] = {}  # rapidfuzz would compare words by their hashes
     gold_numbers, pred_numbers = ([numbers.setdefault(word, len(numbers)) for word in words] for words in (gold, pred))
     return [
@@ -118,7 +118,7 @@ def _same_words(gold: list[str], pred: list[str], gold_bounds: list[int], pred_b
     ]
 
 
-def _same_text(gold: Words, pred: Words, stretch: Extents) -> list[Extents]:
+def _same_text(gold: Words, pred: Words, stretch: BothExtents) -> list[BothExtents]:
     """Like `_same_words`, but the words may be cut differently."""
     gold_start, gold_end, pred_start, pred_end = stretch
     runs = LCSseq.editops(gold.text[gold_start:gold_end], pred.text[pred_start:pred_end]).as_matching_blocks()
@@ -126,7 +126,7 @@ def _same_text(gold: Words, pred: Words, stretch: Extents) -> list[Extents]:
     return list(_whole_words(gold, pred, shifted))
 
 
-def _matched(matches: list[Extents]) -> int:
+def _matched(matches: list[BothExtents]) -> int:
     return sum(end - start for start, end, _, _ in matches)
 
 
@@ -145,10 +145,10 @@ def _most_alike(gold: list[str], pred: list[str]) -> tuple[int, int, int]:
     return found
 
 
-def _long_runs(gold: Words, pred: Words, stretch: Extents) -> list[Extents]:
+def _long_runs(gold: Words, pred: Words, stretch: BothExtents) -> list[BothExtents]:
     """Equal characters in a stretch with no word in common. The longest are taken first."""
     gold_start, gold_end, pred_start, pred_end = stretch
-    matches: list[Extents] = []
+    matches: list[BothExtents] = []
     if (gold_end - gold_start) * (pred_end - pred_start) <= _MOST_COMPARISONS:
         matcher = SequenceMatcher(None, gold.text[gold_start:gold_end], pred.text[pred_start:pred_end], autojunk=False)
         for ours, theirs, size in matcher.get_matching_blocks()[:-1]:
@@ -158,7 +158,7 @@ def _long_runs(gold: Words, pred: Words, stretch: Extents) -> list[Extents]:
     return matches
 
 
-def _with_word_edges(gold: Words, pred: Words, rest: Extents) -> Iterator[Extents]:
+def _with_word_edges(gold: Words, pred: Words, rest: BothExtents) -> Iterator[BothExtents]:
     """Keep the unmatched end or start of a word with that word, so that the word's edge stays opposite its twin's.
 
     gold   T u r k u r e a l l y
@@ -181,9 +181,9 @@ def _with_word_edges(gold: Words, pred: Words, rest: Extents) -> Iterator[Extent
     yield from sorted([*edges, *around(edges, rest)])
 
 
-def _merged(found: Iterable[Extents]) -> list[Extents]:
+def _merged(found: Iterable[BothExtents]) -> list[BothExtents]:
     """Two differences may both have claimed the one matched character between them."""
-    merged: list[Extents] = []
+    merged: list[BothExtents] = []
     for extents in found:
         if merged and (extents[0] < merged[-1][1] or extents[2] < merged[-1][3]):
             earlier = merged.pop()

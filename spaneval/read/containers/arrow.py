@@ -12,7 +12,7 @@ from spaneval.model.block import Form
 from spaneval.model.errors import InputError
 from spaneval.model.text import PADDING, Text
 from spaneval.read.containers.by_column import ByColumn
-from spaneval.read.containers.frames import BATCH_ROWS, Rows, frame_candidates
+from spaneval.read.containers.frames import BATCH_ROWS, NumberedRows, frame_candidates
 from spaneval.read.notations.tags import PackedLists, as_text, spelled_ids
 from spaneval.read.request import FIELD_OPTIONS, Candidate, Request
 from spaneval.read.stream import InputFile
@@ -39,7 +39,7 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
             raise request.refusal(f"cannot read this as Parquet: {error}") from error
 
     form = Form("parquet", "Parquet", ("format", *FIELD_OPTIONS))
-    return frame_candidates(batches(), Rows(file.origin.name, is_file=True), request, form)
+    return frame_candidates(batches(), NumberedRows(file.origin.name, is_file=True), request, form)
 
 
 def by_column(batches: Iterable[Any], schema: Any) -> Iterator[ByColumn]:

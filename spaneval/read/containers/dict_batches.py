@@ -12,7 +12,8 @@ from spaneval.model.arrays import Ints, changes, where
 from spaneval.model.block import GOLD, Origin
 from spaneval.model.errors import InputError, each_converted, quoted, shown
 from spaneval.read.containers.by_column import ByColumn, Record, column, keys_in
-from spaneval.read.containers.record_fields import Holds, RecordPlan, is_filled, is_record, plan_records
+from spaneval.read.containers.record_fields import Holds, is_filled, is_record
+from spaneval.read.containers.record_plan import RecordPlan, plan_records
 from spaneval.read.names import TEXT_ROLES, meaning_of, names_a_spans_document, plain
 from spaneval.read.notations.span_keys import SpanKeys, is_span, keys_or_none
 from spaneval.read.objects.numbering import number_items

@@ -17,13 +17,11 @@ from spaneval.read.carried import carried_fields
 from spaneval.read.containers.by_column import Record, column, keys_in, lists_under
 from spaneval.read.containers.cells import Cells, Names, spelling_for
 from spaneval.read.containers.dict_batches import Batch, filled_keys, rows_that_fill
-from spaneval.read.containers.record_fields import (
-    Holds,
+from spaneval.read.containers.record_fields import Holds, fields_of, is_filled
+from spaneval.read.containers.record_plan import (
     RecordPlan,
     characters_or_tokens,
     counts_tokens,
-    fields_of,
-    is_filled,
     plan_records,
     record_keys,
 )

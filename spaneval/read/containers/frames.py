@@ -25,7 +25,7 @@ _SAMPLED_ROWS = 1000
 _IN_CELL = str.maketrans("\t\n\r\0", "    ")
 
 
-class Rows(Origin):
+class NumberedRows(Origin):
     """A table that has rows, and no lines."""
 
     def __init__(self, name: str, is_file: bool, noun: str = "row") -> None:

@@ -10,7 +10,8 @@ from spaneval.model.errors import quoted
 from spaneval.model.schemes import parse_tag
 from spaneval.model.settings import Settings
 from spaneval.read.containers.by_column import Record, column
-from spaneval.read.containers.record_fields import Holds, RecordField, RecordPlan, is_filled
+from spaneval.read.containers.record_fields import Holds, RecordField, is_filled
+from spaneval.read.containers.record_plan import RecordPlan
 from spaneval.read.names import TEXT_ROLES, Role, meaning_of
 from spaneval.read.notations.markup import closed_names
 from spaneval.read.notations.span_keys import is_span

@@ -87,7 +87,7 @@ def _parts(content: Any) -> Iterator[tuple[str, bool]]:
             yield from _parts(part)
     elif not isinstance(content, dict):
         if content:
-            yield content + "", False
+            yield content + "", False  # a TypeError for what is not text
     elif (key := "input" if content.get("type") == "tool_use" else "arguments") in content:
         yield content[key] if isinstance(content[key], str) else json.dumps(content[key]), True
     else:

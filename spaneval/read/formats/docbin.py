@@ -10,7 +10,7 @@ import numpy as np
 from spaneval.model.block import Form
 from spaneval.read.containers.by_column import Record
 from spaneval.read.containers.dict_batches import Values
-from spaneval.read.containers.frames import BATCH_ROWS, Rows
+from spaneval.read.containers.frames import BATCH_ROWS, NumberedRows
 from spaneval.read.containers.record_lists import record_candidates
 from spaneval.read.formats.annotation_tools import INCOMPLETE
 from spaneval.read.objects.libraries import spacy_spans
@@ -39,7 +39,7 @@ def candidates(file: InputFile, request: Request, named: bool) -> Iterator[Candi
             raise request.refusal("this DocBin has no Docs")
 
     form = Form("spacy", "spaCy DocBin", ("format", "column"))
-    return record_candidates(batches(), Rows(file.origin.name, is_file=True, noun="Doc"), request, form)
+    return record_candidates(batches(), NumberedRows(file.origin.name, is_file=True, noun="Doc"), request, form)
 
 
 def _record(doc: Any, request: Request) -> Record:

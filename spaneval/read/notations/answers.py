@@ -26,7 +26,7 @@ ANSWER_CHARACTERS = 1_000_000
 DEEPEST = 50  # brackets within brackets
 
 # A start and an end, which may be UNPLACED; a label; a score and a string, either of which may be None.
-Span = tuple[int, int, str, float | None, str | None]
+AnswerSpan = tuple[int, int, str, float | None, str | None]
 
 _FENCED = re.compile(r"```[\w-]*[ \t]*\n?((?:[^`]++|`(?!``))*+)(```)?")
 _OPENS_LITERAL = re.compile(r"""[\[{][\s\[{(]{0,200}+(?:["'\]}]|-?\d++\s*+,|\Z)""")
@@ -61,7 +61,7 @@ class Answer:
     """With none of `spans`, `text` and `tags`, it could not be read."""
 
     raw: Any
-    spans: list[Span] | None = None
+    spans: list[AnswerSpan] | None = None
     text: str | None = None  # the model's own, to which the spans refer
     tags: list[str] | None = None  # one for each token of `text` or, with none, of the record's own text
     needs_text: bool = True  # to show that it is sound; strings alone do not
@@ -210,7 +210,7 @@ def _tagged(value: dict[Any, Any]) -> Any:
     return tags if tokens is None else list(zip(tokens, tags, strict=True))
 
 
-def _spans(value: Any, given: Given, label: str | None = None) -> list[Span]:
+def _spans(value: Any, given: Given, label: str | None = None) -> list[AnswerSpan]:
     """`label` is the key that the value stands under, where keys are labels."""
     if isinstance(value, _LIST):
         spans = []
@@ -248,7 +248,7 @@ def _may_be_a_part(key: Any, value: Any) -> bool:
     return not str(key).isupper() and not isinstance(value, list | dict)
 
 
-def _of_groups(value: Mapping[Any, Any], given: Given) -> list[Span]:
+def _of_groups(value: Mapping[Any, Any], given: Given) -> list[AnswerSpan]:
     """Each key is a remark, a label, or the name of a group of spans that have their own labels."""
     kept = {str(key): own for key, own in value.items() if not _is_remark(str(key), own)}
     groups = [key for key, own in kept.items() if _wraps(key, own, len(kept), given)]
@@ -258,7 +258,7 @@ def _of_groups(value: Mapping[Any, Any], given: Given) -> list[Span]:
         kept = {key: own for key, own in kept.items() if key in groups or not _describes_groups(key, own)}
     if not kept or (isinstance(value.get("text"), list) and not _UNSURE.isdisjoint(kept)):  # a list for each part
         raise ValueError
-    spans: list[Span] = []
+    spans: list[AnswerSpan] = []
     for key, own in kept.items():
         if _is_unsure(key, own) or (plain(key) in _SPAN_GROUPS and key not in groups and len(kept) > 1):
             raise ValueError
@@ -325,7 +325,7 @@ def _keys_by_name(keys: tuple[Any, ...], labelled: bool) -> SpanKeys | None:
     return SpanKeys(bounds.start, bounds.end, label, score, string, length=bounds.length)
 
 
-def _of_dict(item: Mapping[Any, Any], keys: SpanKeys, label: str | None) -> Span:
+def _of_dict(item: Mapping[Any, Any], keys: SpanKeys, label: str | None) -> AnswerSpan:
     if keys.start is None and keys.score is None and label is None and type(keys.label) is type(keys.surface) is str:
         return _span(None, None, item[keys.label], None, item[keys.surface])
     start, end, length, score, string = (
@@ -336,7 +336,7 @@ def _of_dict(item: Mapping[Any, Any], keys: SpanKeys, label: str | None) -> Span
     return _span(start, end, at_path(item, keys.label) if label is None else label, score, string)
 
 
-def _of_tuple(item: Any, given: Given) -> Span:
+def _of_tuple(item: Any, given: Given) -> AnswerSpan:
     if len(item) == 2 and isinstance(item[0], str):
         return _span(None, None, item[1], None, item[0])
     keys = keys_or_none(item, given)
@@ -346,7 +346,7 @@ def _of_tuple(item: Any, given: Given) -> Span:
     return _span(start, end, "" if keys.label is None else label, score, string)
 
 
-def _span(start: Any, end: Any, label: Any, score: Any, string: Any) -> Span:
+def _span(start: Any, end: Any, label: Any, score: Any, string: Any) -> AnswerSpan:
     """Offsets that are no whole numbers cannot fit any text, and are left to fail that test."""
     if type(label) is not str or type(string) is not str:
         if type(label) not in (str, int) or not (string is None or type(string) in (str, int, float)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spaneval.model.errors import Fault, quoted
 from spaneval.model.text import squeezed
 
-Span = tuple[int, int, str]
+MarkedSpan = tuple[int, int, str]
 
 _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"']+)""")
 _LABEL_KEY = re.compile(r"\b(?:type|label|category|class)$", re.IGNORECASE)
@@ -115,7 +115,7 @@ def lone_tag(line: str) -> tuple[bool, str]:
     return (bool(tag[1]), tag[2]) if tag else (False, "")
 
 
-def without_markup(texts: Iterable[str], style: Style, names: set[str]) -> tuple[list[str], list[list[Span]]]:
+def without_markup(texts: Iterable[str], style: Style, names: set[str]) -> tuple[list[str], list[list[MarkedSpan]]]:
     """Each text without its marks, and its spans."""
     plain, spans = [], []
     for index, text in enumerate(texts):
@@ -128,7 +128,7 @@ def without_markup(texts: Iterable[str], style: Style, names: set[str]) -> tuple
     return plain, spans
 
 
-def parsed(text: str, style: Style, names: set[str], plain: str = "") -> tuple[str, list[Span]]:
+def parsed(text: str, style: Style, names: set[str], plain: str = "") -> tuple[str, list[MarkedSpan]]:
     """Raises ValueError with the problem. `names` are the tags that are known to mark spans, and grows.
 
     `plain` is the text as it should be, without its whitespace, if that is known. Marks that it has are text.
@@ -145,7 +145,7 @@ def parsed(text: str, style: Style, names: set[str], plain: str = "") -> tuple[s
     return _without_brackets(text, pairs)
 
 
-def _without_tags(text: str, tags: list[re.Match[str]], names: Set[str]) -> tuple[str, list[Span]]:
+def _without_tags(text: str, tags: list[re.Match[str]], names: Set[str]) -> tuple[str, list[MarkedSpan]]:
     """A tag whose name is never closed, such as <unk>, is part of the text."""
     pieces, spans, taken, removed = [], [], 0, 0
     opened: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
@@ -195,13 +195,13 @@ def _labels(written: str) -> list[str]:
     return re.findall(r"""["']entity["']\s*:\s*["']([^"']+)""", written) if written[:1] in ("{", "[") else [written]
 
 
-def _without_brackets(text: str, pairs: list[tuple[_Mark, _Mark]]) -> tuple[str, list[Span]]:
+def _without_brackets(text: str, pairs: list[tuple[_Mark, _Mark]]) -> tuple[str, list[MarkedSpan]]:
     pieces, taken, size, places = [], 0, 0, {}
     for mark in sorted(mark for pair in pairs for mark in pair):
         pieces.append(text[taken : mark.start])
         places[mark.start] = size = size + mark.start - taken
         taken = mark.end
-    bare, spans = "".join([*pieces, text[taken:]]), list[Span]()
+    bare, spans = "".join([*pieces, text[taken:]]), list[MarkedSpan]()
     for opening, closing in pairs:
         start, end = places[opening.start], places[closing.start]
         if not (inside := bare[start:end]).strip():

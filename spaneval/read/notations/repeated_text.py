@@ -6,12 +6,12 @@ import numpy as np
 
 from spaneval.model.folding import are_versions, folded
 from spaneval.model.text import squeezed
-from spaneval.read.notations.answers import Span
+from spaneval.read.notations.answers import AnswerSpan
 from spaneval.read.notations.markup import Style
 
 _MARKS = '*_`~^=|@#"()[]{}<>«»【】'  # with which a model may set spans apart
 
-Settled = tuple[str | None, list[Span]]  # the model's own text, if the spans refer to that
+Settled = tuple[str | None, list[AnswerSpan]]  # the model's own text, if the spans refer to that
 
 
 def _letters(text: str) -> str:
@@ -43,7 +43,7 @@ def parts_with_markup(body: str, style: Style) -> Iterator[str]:
             yield body[start : end if end >= 0 else None]
 
 
-def of_text(written: str, spans: list[Span], text: str, style: Style) -> Settled | None:
+def of_text(written: str, spans: list[AnswerSpan], text: str, style: Style) -> Settled | None:
     """The part of what was written that is the text, with its spans. None if that is cut short, or is another text."""
     solid = [at for at, character in enumerate(written) if not character.isspace()]
     squeezed_written, wanted = squeezed(written), squeezed(text)
@@ -67,7 +67,7 @@ def of_text(written: str, spans: list[Span], text: str, style: Style) -> Settled
     return (written, spans) if fits and not cut_short else None
 
 
-def _agrees_outside_spans(written: str, spans: list[Span], text: str) -> bool:
+def _agrees_outside_spans(written: str, spans: list[AnswerSpan], text: str) -> bool:
     """Whether only the spans' strings are made up. The rest must be a good part of the text, to show that it is it."""
     edges = [0, *(edge for span in sorted(span[:2] for span in spans) for edge in span), len(written)]
     first, *others = parts = [squeezed(written[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,22 +19,19 @@ from spaneval.model.block import GOLD
 from spaneval.model.errors import Fault, InputError, quoted, shown
 from spaneval.model.folding import are_versions, folded
 from spaneval.model.remarks import ANSWERS, Remarks
-from spaneval.model.schemes import parse_tag
 from spaneval.model.spans import Spans
 from spaneval.model.text import squeezed
-from spaneval.read.notations.answers import Answer, Span, body_of, has_literal, read_answer
+from spaneval.read.notations.answer_readings import choose_readings, with_tags_decoded
+from spaneval.read.notations.answers import Answer, body_of, has_literal, read_answer
 from spaneval.read.notations.markup import STYLES, closed_names, commonest_style, parsed, style_of
 from spaneval.read.notations.repeated_text import Settled, of_text, only_repeats, parts_with_markup
 from spaneval.read.notations.span_keys import Given
-from spaneval.read.notations.tagged_pieces import runs_of_tags
-from spaneval.read.notations.tags import tokens_for
 from spaneval.read.objects.numbering import Numbering, flattened
 from spaneval.read.objects.sequences import sentence_offsets
 from spaneval.read.records import UNPLACED, Records, StatedSpans
 
 # Among the keys of records, which no field can have.
 _ANSWER, _OWN_TEXT, _ID = "\0answer", "\0text", "\0id"
-_FAILURE_KEYS = frozenset(("code", "detail", "error", "errors", "message", "status"))
 
 
 class AnswerReader:
@@ -71,8 +68,8 @@ class AnswerReader:
         """Raises a Fault at an answer that cannot be read. With `keeps_texts`, no answer's text replaces a record's."""
         own = records.texts or [None] * len(values)
         answers = [read_answer(value, self.style, self._names, self._given) for value in values]
-        _choose_readings(answers, own)
-        found = self._with_tags_decoded(answers, own, [True] * len(own))
+        choose_readings(answers, own)
+        found = with_tags_decoded(answers, own, [True] * len(own))
         for at, (answer, text) in enumerate(zip(answers, own, strict=True)):
             if answer.tags is None and answer.spans is not None:
                 found[at] = answer.text, answer.spans
@@ -105,8 +102,8 @@ class AnswerReader:
             spaced = [has or other is not None for has, other in zip(spaced, opposite.texts or own, strict=True)]
         if ordered and _ID in records.keys and not self.style and not self.has_own_texts:
             _refuse_shuffled_ids(records)
-        _choose_readings(answers, texts)
-        found = self._with_tags_decoded(answers, texts, spaced)
+        choose_readings(answers, texts)
+        found = with_tags_decoded(answers, texts, spaced)
         settled: list[Settled | None] = []
         for at, answer in enumerate(answers):
             if answer is None or not answer.needs_text:  # None stands in for a missing record
@@ -220,90 +217,6 @@ class AnswerReader:
                     if spans and (found := of_text(written, [(*span, None, None) for span in spans], text, style)):
                         return found
         return None
-
-    def _with_tags_decoded(
-        self, answers: list[Any], texts: Sequence[str | None], spaced: list[bool]
-    ) -> dict[int, Settled]:
-        """Of the answers that have a label for every token, those whose tokens are known."""
-        tokens: dict[int, list[str]] = {}
-        for at in (at for at, answer in enumerate(answers) if answer and answer.tags):
-            words, tags = _tokens_of(answers[at], texts[at], spaced[at]), answers[at].tags
-            if len(words) == len(tags) and all(parse_tag(tag, runs=True) for tag in set(tags)):
-                tokens[at] = words
-        found: dict[int, Settled] = {}
-        for (at, words), runs in zip(tokens.items(), runs_of_tags([answers[at].tags for at in tokens]), strict=True):
-            written, text, starts = " ".join(words), texts[at], [0, *accumulate(len(word) + 1 for word in words)]
-            spans: list[Span] = [(starts[first], starts[stop] - 1, label, None, None) for first, stop, label in runs]
-            if text is None or folded(written) == folded(text):
-                found[at] = written, spans
-            else:  # some tokens are left out or changed, so the rest say nothing of their places
-                tags, whole = answers[at].tags, folded(text)
-                strings = ((one, label) for a, b, label in runs for one in _apart(words[a:b], tags[a:b], whole))
-                found[at] = None, [(UNPLACED, UNPLACED, label, None, string) for string, label in strings]
-        return found
-
-
-def _tokens_of(answer: Answer, text: str | None, spaced: bool) -> list[str]:
-    """Those that it lists; else the text's words or characters; else its words and its punctuation."""
-    if answer.text:
-        return answer.text.split("\t")
-    try:
-        return tokens_for(text, answer.tags or ())
-    except ValueError:
-        return re.findall(r"\w+(?:['\u2019.-]\w+)*|\S", text) if text and spaced else []
-
-
-def _apart(words: list[str], tags: list[str], folded_text: str) -> list[str]:
-    """A run of one bare label is several strings where the text has its words, but not side by side."""
-    strings = words[:1]
-    for word, tag in zip(words[1:], tags[1:], strict=True):
-        last, following = folded(strings[-1]), folded(word)
-        if (
-            not parse_tag(tag)
-            and last in folded_text
-            and following in folded_text
-            and last + following not in folded_text
-        ):
-            strings.append(word)
-        else:
-            strings[-1] += " " + word
-    return strings
-
-
-def _choose_readings(answers: list[Any], texts: Sequence[str | None]) -> None:
-    """Only the text shows that `["I-95"]` has no tag, that `{"Ana": "PER"}` has its string first, and that
-    `{"errors": ["rate limit"]}` has no span.
-    """
-    doubtful = {}
-    for at, (answer, text) in enumerate(zip(answers, texts, strict=True)):
-        if not text or answer is None:
-            continue
-        if answer.spans:
-            start, _, label, _, string = answer.spans[0]
-            if start == UNPLACED and (string not in text or label in text):
-                doubtful[at] = text
-                if all(span[2] in _FAILURE_KEYS and folded(span[4] or "") not in folded(text) for span in answer.spans):
-                    answers[at] = Answer(answer.raw)
-        elif answer.or_strings and any(len(tag) > 1 and tag in text for tag in answer.tags):
-            strings: list[Span] = [(UNPLACED, UNPLACED, "", None, tag) for tag in answer.tags]
-            answers[at] = Answer(answer.raw, strings, needs_text=False)
-    if swapped := [at for at, text in doubtful.items() if _is_swapped(answers[at].spans or [], text)]:
-        others = (answers[at] for at in set(range(len(answers))).difference(swapped))
-        labels = {span[2] for answer in others if answer for span in answer.spans or ()}
-        for answer in map(answers.__getitem__, swapped):
-            if not labels.issuperset(span[2] for span in answer.spans):  # else its strings are just made up
-                answer.spans = [(a, b, string.strip(), score, label) for a, b, label, score, string in answer.spans]
-
-
-def _is_swapped(spans: list[Span], text: str) -> bool:
-    """Whether the text has more of the labels, as whole words, than of the strings."""
-    labels = {span[2] for span in spans if span[2] and span[2] in text}
-    if not labels or any(span[0] != UNPLACED for span in spans):
-        return False
-    found = sum(bool(re.search(rf"(?<![A-Za-z]){re.escape(label)}(?![A-Za-z])", text)) for label in labels)
-    words, whole = set(re.findall(r"[a-z]+", text.lower())), folded(text)
-    strings = {(span[4] or "").lower() for span in spans}
-    return found > sum(one in words if one.isascii() and one.isalpha() else folded(one) in whole for one in strings)
 
 
 def _strings_of(records: Records) -> Iterator[list[str | None]]:

@@ -36,7 +36,7 @@ class Input(NamedTuple):
 
 def classified(value: Any, side: int, settings: Settings) -> Input:
     if isinstance(value, str) and not exists(value):  # noqa: PTH110 (it never raises)
-        if settings.task != "words" and _are_answers([value], side):
+        if settings.task != "words" and _look_like_answers([value], side):
             return Input("spans", value)
         if not _LIKE_A_PATH.fullmatch(value):
             return Input("words", value)
@@ -95,7 +95,7 @@ def _of_items(items: Sequence[Any], side: int, settings: Settings) -> Kind:
         return "empty"
     if isinstance(items[0], Mapping):
         return "records"
-    if not nested and settings.task in ("auto", "spans") and _are_answers(leaves, side):
+    if not nested and settings.task in ("auto", "spans") and _look_like_answers(leaves, side):
         return "spans"
     if all(isinstance(leaf, str) for leaf in leaves):
         if nested and isinstance(items[0], tuple) and set(map(len, rows)) == {2} and not _are_tags(leaves, settings):
@@ -111,7 +111,7 @@ def _of_items(items: Sequence[Any], side: int, settings: Settings) -> Kind:
     return "tags" if is_logits and settings.id2label else "spans"
 
 
-def _are_answers(items: list[Any], side: int) -> bool:
+def _look_like_answers(items: list[Any], side: int) -> bool:
     """Whether they are a language model's, of which some have JSON or markup. A missing one is None or NaN.
 
     Segmented text has brackets too, so gold needs a mark that it never has.
@@ -143,11 +143,11 @@ def object_candidates(given: Input, request: Request, spans_key: str | None) -> 
 
     side, (kind, value) = request.sides[0], given
     if kind == "frame":
-        from spaneval.read.containers.frames import Rows, frame_candidates
+        from spaneval.read.containers.frames import NumberedRows, frame_candidates
         from spaneval.read.objects.data_frames import batches_of
 
         form = Form(description=type(value).__name__, options=FIELD_OPTIONS)
-        return frame_candidates(batches_of(value), Rows(IN_MEMORY[side].name, is_file=False), request, form)
+        return frame_candidates(batches_of(value), NumberedRows(IN_MEMORY[side].name, is_file=False), request, form)
     if len(request.sides) > 1 and kind != "records":
         raise InputError("this holds one side only; pass the prediction too", SIDES[GOLD])
     if kind == "sets":

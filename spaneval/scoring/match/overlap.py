@@ -17,7 +17,7 @@ from spaneval.scoring.match.tangles import NOBODY, Matching
 from spaneval.scoring.matched import Credit
 
 
-class Pairing(NamedTuple):
+class OneToOne(NamedTuple):
     in_gold: Ints  # the pairs that were made
     in_pred: Ints
     gained: Floats  # what each prediction added to the total credit when its turn came
@@ -40,7 +40,7 @@ def match_partially(gold: Spans, pred: Spans, min_overlap: float | None) -> tupl
 
 def pair_off(
     gold: Spans, pred: Spans, min_overlap: float | None, halves: bool = False, turn: Ints | None = None
-) -> Pairing:
+) -> OneToOne:
     """Predictions take their `turn`, or else those with a twin go first. With `halves`, only twins earn 1."""
     twin_golds, twin_preds = twins(gold, pred)
     twin = np.full(len(pred), NOBODY)
@@ -63,7 +63,7 @@ def pair_off(
             gained[tangled] = list(map(matching.add, tangled))
         golds.append(np.array(list(matching.holder)))
         preds.append(np.array(list(matching.holder.values())))
-    return Pairing(np.concatenate(golds), np.concatenate(preds), gained)
+    return OneToOne(np.concatenate(golds), np.concatenate(preds), gained)
 
 
 def _choices(gold: Spans, in_gold: Ints, in_pred: Ints, twin: Ints, turn: Ints) -> dict[int, list[int]]:
