@@ -17,7 +17,7 @@ _HALF = np.uint64(32)
 
 # glibc keeps up to twice the largest block that was freed so far. Without one, each chunk's arrays are paged in anew,
 # which is a fifth of the time on a usual test set.
-bytes(16 << 20)
+bytes(8 << 20)
 
 
 def where(mask: Array) -> Ints:

@@ -194,8 +194,10 @@ class Text:
         if self.units.itemsize > 1:
             return np.array_equal(self.packed(), other.packed())
         # The first eight bytes and the last eight settle nearly every token.
-        differences = _words_at(self.units, self.starts) ^ _words_at(other.units, other.starts)
-        if (differences & _LOW_BYTES.take(lengths, mode="clip")).any():
+        differences = _words_at(self.units, self.starts)
+        differences ^= _words_at(other.units, other.starts)
+        differences &= _LOW_BYTES.take(lengths, mode="clip")
+        if differences.max(initial=0):
             return False
         long = where(lengths > 8)
         if (_words_at(self.units, self.ends[long] - 8) != _words_at(other.units, other.ends[long] - 8)).any():

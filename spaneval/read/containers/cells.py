@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spaneval.model import limits
-from spaneval.model.arrays import EMPTY, HASH_FACTOR, Array, Bools, Floats, Ints, objects, row_hashes, where
+from spaneval.model.arrays import EMPTY, HASH_FACTOR, Array, Bools, Floats, Ints, changes, objects, row_hashes, where
 from spaneval.model.block import Origin
 from spaneval.model.classes import class_name
 from spaneval.model.errors import InputError
@@ -119,7 +119,8 @@ class Names:
         """`lines` are the cells' line numbers, for refusals."""
         starts, lengths = cells.starts, cells.ends - cells.starts
         if not self.names:  # new names go through Python, so the usual ones are learnt from a few cells first
-            self._look_up(data, starts[:_FIRST_CELLS], lengths[:_FIRST_CELLS], lines[:_FIRST_CELLS])
+            few = where(changes(eight_bytes(data, starts[:_FIRST_CELLS], lengths[:_FIRST_CELLS])))
+            self._look_up(data, starts.take(few), lengths.take(few), lines.take(few))
         outside = self._numbers.get(b"O")
         if outside is None:
             return self._look_up(data, starts, lengths, lines)

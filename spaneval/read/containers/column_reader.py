@@ -54,6 +54,8 @@ class _Rows(NamedTuple):
     cells: dict[int, Cells]  # by column, of the columns that are read
     kinds: Ints  # of all the grid's lines
     lines: Ints  # the rows' numbers in the file
+    tags: list[Ints]  # of each side
+    new_names: list[list[str]]  # of each side, the tags that first occur here
 
 
 class ColumnReader:
@@ -61,7 +63,7 @@ class ColumnReader:
         self._lines, self._layout, self._roles, self._request = lines, layout, roles, request
         self._items, self._keys, carried, self._watched, self._texts = wanted
         self._tags = [TagCells(field, lines.origin, request, layout.conllu) for field in roles.tags]
-        self.names = [tags.names for tags in self._tags]  # of each side
+        self.names: list[list[str]] = [[] for _ in self._tags]  # of each side, as far as batches were given out
         self._id_column = next(
             (one.key for one in self._layout.columns if self._layout.conllu and one.name == "ID"), None
         )
@@ -79,18 +81,16 @@ class ColumnReader:
     def batches(self, unread: UnreadFields | None) -> Iterator[list[Records]]:
         """A batch for each side. Chunks with no rows are left out, so that they cannot pile up further on."""
         found, worker = False, self._request.worker
-        for rows in (worker.map if worker else map)(self._rows, self._lines.chunks()):
-            sides = self._records(rows)
-            if unread:
-                unread.add(partial(self._digests, rows))
-            if len(rows.rows):
+        parsed = (worker.map if worker else map)(self._rows, self._lines.chunks())
+        for sides in map(partial(self._records, unread), parsed):  # `map` lets go of each chunk's grid at once
+            if sides[0].block and sides[0].block.size:
                 found = True
                 yield sides
         if not found:
             raise self._request.refusal("this file has no rows, only comments and marks")
 
     def _rows(self, chunk: Chunk) -> _Rows:
-        """This may run ahead in another thread, so it changes nothing but `_kinds`."""
+        """This may run ahead in another thread, so it changes nothing but `_kinds` and `_tags`."""
         grid = Grid(chunk.data, self._layout.tabs)
         kinds, mended = self._kinds.of(grid, chunk.line)
         rows = where(kinds == Line.ROW.value)
@@ -99,10 +99,17 @@ class ColumnReader:
             rows = where(kinds == Line.ROW.value)
             mended = {line: row for line, row in mended.items() if kinds[line] == Line.ROW}
         cells = _cells_in(self._columns, grid, rows, mended)
-        return _Rows(grid, rows, mended, cells, kinds, grid.numbers(rows, chunk.line))
+        lines, known = grid.numbers(rows, chunk.line), [len(side.names) for side in self._tags]
+        tags = [side.numbers(grid, cells, lines) for side in self._tags]
+        new_names = [side.names[size:] for side, size in zip(self._tags, known, strict=True)]
+        return _Rows(grid, rows, mended, cells, kinds, lines, tags, new_names)
 
-    def _records(self, found: _Rows) -> list[Records]:
-        roles, (grid, rows, _, cells, kinds, lines) = self._roles, found
+    def _records(self, unread: UnreadFields | None, found: _Rows) -> list[Records]:
+        if unread:
+            unread.add(partial(self._digests, found))
+        roles, (grid, rows, _, cells, kinds, lines, tags, new_names) = self._roles, found
+        for names, new in zip(self.names, new_names, strict=True):
+            names += new
         sentences, documents = self._breaks(grid, kinds, cells, len(rows))
         text = Text(grid.data, *cells[roles.token.key]) if roles.token else None
         scores = as_floats(grid.data, cells[roles.score.key]) if roles.score else None
@@ -112,13 +119,13 @@ class ColumnReader:
                 len(rows),
                 sentences,
                 text,
-                tags.numbers(grid, cells, lines),
+                own,
                 lines=lines,
                 scores=scores if side == PRED else None,
                 documents=documents,
                 closed=self._items or self._sentences.due,
             )
-            for side, tags in zip(self._request.sides, self._tags, strict=True)
+            for side, own in zip(self._request.sides, tags, strict=True)
         ]
         keys = {name: self._key(name, grid, cells, rows, sentences) for name in self._keys}
         stated = self._texts.of(grid, rows.take(sentences)).tolist() if self._texts else None

@@ -1,12 +1,12 @@
 """How the lines of a sample are cut into cells, and what stands above the first row."""
 
 from collections import Counter
-from itertools import groupby, islice, repeat
-from operator import contains
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from spaneval.model import limits
 from spaneval.model.schemes import OUTSIDE, parse_tag
+from spaneval.read.batches import collection_paused
 from spaneval.read.containers.header import DOCUMENT_MARK, find_header
 from spaneval.read.fields import Field, columns_of, is_number, is_tag, tag_columns
 from spaneval.read.names import is_usual
@@ -31,6 +31,7 @@ class Layout(NamedTuple):
     conllu: bool = False  # rows of multiword tokens stand before those of their words, and `_` or `*` is O
 
 
+@collection_paused()
 def find_layout(sample: list[str], request: Request, table: bool = False) -> Layout:
     settings = request.settings
     lines = row_lines(sample) or [line for line in sample if line.strip()]
@@ -63,7 +64,7 @@ def find_layout(sample: list[str], request: Request, table: bool = False) -> Lay
 
 def row_lines(lines: list[str]) -> list[str]:
     """Those that are surely not empty lines, comments or marks."""
-    return [line for line in lines if line.strip() and line[0] != "#" and DOCUMENT_MARK not in line]
+    return [line for line in filter(str.strip, lines) if line[0] != "#" and DOCUMENT_MARK not in line]
 
 
 def usual_width(rows: list[list[str]]) -> tuple[int, float]:
@@ -105,7 +106,7 @@ def at_blanks(line: str) -> list[str]:
     fields = line.replace("\t", " ").split(" ", limits.COLUMNS)
     if len(fields) > 4 and (cells := open_ended_row(line)):
         return cells
-    return list(filter(None, fields)) if "" in fields else fields
+    return fields if all(fields) else list(filter(None, fields))
 
 
 def _has_breaks(lines: list[str]) -> bool:
@@ -115,7 +116,7 @@ def _has_breaks(lines: list[str]) -> bool:
 
 def _splits_at_tabs(lines: list[str], request: Request) -> bool:
     """At tabs, so that tokens and classes can hold spaces, unless runs of blanks make the rows more alike."""
-    if sum(map(contains, lines, repeat("\t"))) < len(lines) / 2:
+    if len([line for line in lines if "\t" in line]) < len(lines) / 2:
         return False
     tab_width, tab_share = usual_width([line.split("\t", limits.COLUMNS) for line in lines])
     if tab_share == 1 and (request.settings.task == "labels" or " " not in "".join(lines)):
