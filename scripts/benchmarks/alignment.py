@@ -4,6 +4,7 @@ import random
 
 from benchmarks import corpus
 from benchmarks.harness import SPANEVAL, agree, amount, command, overall, peak_memory, race, within
+from spaneval import score_files
 
 
 def rewritten(sentences, share):
@@ -60,3 +61,11 @@ def measure(folder):
     other = saved("other", *corpus.tagged(1_000_000, seed=12)[:2])
     (refused,) = race(command(SPANEVAL, "score", gold_file, other, status=2))
     yield amount(f"two unrelated {other.stat().st_size / 1e6:.0f} MB files refused", refused.seconds, "s", 3)
+
+    def unrelated(size):
+        sides = (corpus.tagged(size, seed=seed)[:2] for seed in (13, 14))
+        files = [saved(f"unrelated{size}-{at}", *side) for at, side in enumerate(sides)]
+        return lambda: score_files(*files, allow_missing=True)
+
+    large, small = race(unrelated(400_000), unrelated(40_000), seconds=0, rounds=2)
+    yield within("400k unrelated tokens, `allow_missing`", large.seconds, "a tenth", small.seconds, 13)

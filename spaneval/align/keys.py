@@ -22,6 +22,7 @@ from spaneval.read.records import Records
 
 ABSENT = -1
 _HEAD = 500  # records of gold, at least, by which the keys are chosen
+_COMPARED = 4096  # records at a time, as keys that fall out of step mostly do so early
 _PROBES = 50  # records whose texts are compared
 
 
@@ -64,8 +65,12 @@ class Keys(NamedTuple):
             _surely_equal(gold.keys[one][:size], pred.keys[other][:size]) for one, other in self.fields
         ):
             return size
-        pairs = zip(self.of(gold[:size], GOLD), self.of(pred[:size], PRED), strict=True)
-        return next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), size)
+        for first in range(0, size, _COMPARED):
+            part = slice(first, min(first + _COMPARED, size))
+            pairs = zip(self.of(gold[part], GOLD), self.of(pred[part], PRED), strict=True)
+            for at in (at for at, (ours, theirs) in enumerate(pairs, first) if ours != theirs):
+                return at
+        return size
 
 
 class Waiting:
@@ -213,7 +218,7 @@ def _identifying(pairs: list[tuple[str, str]], gold: Records, pred: Records) -> 
     found: dict[frozenset[tuple[str, str]], Keys] = {}
     for pair in pairs:
         keys = Keys((pair,))
-        if len(set(keys.of(gold, GOLD))) < len(gold) and pair in shared:
+        if len(shared) > 1 and pair in shared and len(set(keys.of(gold, GOLD))) < len(gold):
             keys = Keys(tuple(shared))
         if not _rank(pair) or all(_tell_apart(keys.of(records, side)) for side, records in enumerate((gold, pred))):
             found.setdefault(frozenset(keys.fields), keys)

@@ -132,32 +132,34 @@ def _i2b2(root: Element, name: str | None, line: int) -> Document:
 
 def _bioc(element: Element, line: int, label_key: str | None) -> Document:
     """Each passage or sentence stands at its offset, with blanks before it."""
-    text, passages, spans = "", [], []
+    text, spans = "", []
+    placed: dict[Element, tuple[int, int, str]] = {}  # by annotation: its passage's offset, start and text
     for passage in (one for own in element.findall("passage") for one in (own, *own.findall("sentence"))):
         if own := passage.findtext("text"):
             offset = _number(passage.findtext("offset"), f"the offset of a <{passage.tag}>")
             if not 0 <= offset <= limits.LINE_CHARACTERS:
                 raise InputError(f"a passage starts at {offset:,}, and the limits are 0 and {limits.LINE_CHARACTERS:,}")
             text += " " * max(offset - len(text), bool(text) and offset < len(text))
-            passages.append((passage, offset, len(text), own))
+            placed |= dict.fromkeys(passage.findall("annotation"), (offset, len(text), own))
             text += own.replace("\n", " ")
-    placed = {annotation: rest for passage, *rest in passages for annotation in passage.findall("annotation")}
     for annotation in element.iter("annotation"):
-        if span := _bioc_span(annotation, label_key, *placed.get(annotation, (0, 0, text))):
+        offset, start, own = placed.get(annotation) or (0, 0, text)
+        if span := _bioc_span(annotation, label_key, offset, start, own):
             spans.append(span)
     return Document((element.findtext("id") or "").strip(), line, text or None, spans, [line] * len(spans))
 
 
 def _bioc_span(
-    annotation: Element, label_key: str | None, offset: Any, start: Any, passage: Any
+    annotation: Element, label_key: str | None, offset: int, start: int, passage: str
 ) -> dict[str, Any] | None:
     """`offset` is its passage's as stated, and `start` is where that stands in the document's text.
 
     An annotation with no location is about the whole document, and an individual mention repeats part of a composite
     one. Neither is a span.
     """
-    infons = {infon.get("key"): infon.text for infon in annotation.findall("infon")}
-    edges = []
+    infons, edges = {}, []
+    for infon in annotation.findall("infon"):
+        infons[infon.get("key")] = infon.text
     for location in annotation.findall("location"):
         first = _number(location.get("offset"), "a location's offset") - offset
         edges.append((first, first + _number(location.get("length"), "a location's length")))
