@@ -41,7 +41,9 @@ class EditAligner:
         in_gold, in_pred = rows[:, :2], rows[:, 2:]
         lone = lone_sentences(in_gold, in_pred, *wordings), lone_sentences(in_pred, in_gold, *wordings[::-1])
         if moved := self._reordering.first_moved(facings, wordings, [set(starts.tolist()) for starts, _ in lone]):
-            raise in_another_order((gold, pred)[moved[0]], moved[1])
+            side, start = moved
+            opposite = int(facings[side].opposite_starts[facings[side].starts.searchsorted(start)])
+            raise in_another_order((gold, pred)[side], start, (pred, gold)[side], opposite)
         remarks = judge(gold, pred, rows, lone, long_stretches, ended, self._allow_missing)
         return _widened(pair, Intervals(*in_gold.T.copy()), Intervals(*in_pred.T.copy()), gold.extras), remarks
 

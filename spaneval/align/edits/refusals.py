@@ -77,9 +77,13 @@ def parted(gold: Compared, pred: Compared, extents: Sequence[int]) -> InputError
     )
 
 
-def in_another_order(side: Compared, start: int) -> InputError:
-    problem = f"the sentence {_sentence_at(side, start)} stands elsewhere on the other side. {_BY_TEXT}"
-    return InputError(problem, side.place(start))
+def in_another_order(side: Compared, start: int, other: Compared, opposite: int) -> InputError:
+    problem = f"the sentence {_sentence_at(side, start)} is not {_there(other, opposite)}, but elsewhere on that side"
+    return InputError(f"{problem}. {_BY_TEXT}", side.place(start))
+
+
+def _there(other: Compared, opposite: int) -> str:
+    return f"at {other.place(opposite)}" if opposite < len(other) else f"at the end of {other.block.origin.name}"
 
 
 def _sentence_at(side: Compared, start: int) -> str:
@@ -96,7 +100,5 @@ def _contrast(gold: Compared, pred: Compared, row: Ints) -> str:
 
 
 def _nothing_opposite(side: Compared, start: int, other: Compared, opposite: int) -> InputError:
-    there = f"at {other.place(opposite)}" if opposite < len(other) else f"at the end of {other.block.origin.name}"
-    return InputError(
-        f"the sentence {_sentence_at(side, start)} has nothing opposite it {there}. {_WAY_OUT}", side.place(start)
-    )
+    problem = f"the sentence {_sentence_at(side, start)} has nothing opposite it {_there(other, opposite)}"
+    return InputError(f"{problem}. {_WAY_OUT}", side.place(start))
