@@ -93,7 +93,7 @@ def _mark_of_spaces(pred: Characters, gold: Characters) -> str | None:
 
 def _without_space_marks(pred: Characters, mark: str) -> Unmarked:
     special = _special_tokens(pred)
-    starts_word = (np.append(pred.codes, 0).take(pred.offsets[:-1]) == ord(mark)) | special
+    starts_word = (np.pad(pred.codes, (0, 1)).take(pred.offsets[:-1]) == ord(mark)) | special
     starts_word[1:] |= special[:-1]
     text = _decoded(pred) if mark == "Ġ" and pred.codes.max(initial=0) < len(_BYTE_OF) else pred
     spaces = is_space(text.codes) | ((text.codes == ord(mark)) & (text is pred))
@@ -102,7 +102,7 @@ def _without_space_marks(pred: Characters, mark: str) -> Unmarked:
 
 def _special_tokens(text: Characters) -> Bools:
     special = np.zeros(len(text.offsets) - 1, bool)
-    leads = np.append(text.codes, 0).take(text.offsets[:-1])
+    leads = np.pad(text.codes, (0, 1)).take(text.offsets[:-1])
     for token in where((leads == ord("<")) | (leads == ord("["))).tolist():
         special[token] = as_string(text.codes[text.offsets[token] : text.offsets[token + 1]]) in _SPECIAL_TOKENS
     return special
