@@ -7,7 +7,8 @@ from typing import Any
 
 from spaneval.model.folding import folded
 from spaneval.model.schemes import parse_tag
-from spaneval.read.notations.answers import Answer, AnswerSpan
+from spaneval.read.notations.answer_spans import AnswerSpan
+from spaneval.read.notations.answers import Answer
 from spaneval.read.notations.repeated_text import Settled
 from spaneval.read.notations.tagged_pieces import runs_of_tags
 from spaneval.read.notations.tags import tokens_for

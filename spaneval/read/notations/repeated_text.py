@@ -6,7 +6,7 @@ import numpy as np
 
 from spaneval.model.folding import are_versions, folded
 from spaneval.model.text import squeezed
-from spaneval.read.notations.answers import AnswerSpan
+from spaneval.read.notations.answer_spans import AnswerSpan
 from spaneval.read.notations.markup import Style
 
 _MARKS = '*_`~^=|@#"()[]{}<>«»【】'  # with which a model may set spans apart
