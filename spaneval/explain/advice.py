@@ -11,7 +11,7 @@ from spaneval.model.arrays import Array, Floats
 from spaneval.model.block import GOLD, PRED
 from spaneval.model.counts import Counts
 from spaneval.model.errors import counted
-from spaneval.model.scripts import cut_words
+from spaneval.model.scripts import inside_words
 from spaneval.scoring.notes import Note
 
 _FEWEST_CUTS, _LEAST_SHARE_CUT = 3, 0.1  # of the wrong predictions
@@ -49,7 +49,7 @@ def cutting_words(stretch: GroupedStretch) -> int:
     text = stretch.block(PRED).text
     if stretch.matched.task != "spans" or text is None or not text.running or not len(spans := stretch.spans(PRED)):
         return 0
-    return int(np.count_nonzero(cut_words(text, spans.first, spans.stop)))
+    return int(np.count_nonzero(inside_words(text, spans.first, spans.stop)))
 
 
 def cut_words_note(cutting: int, wrong: int) -> Iterator[Note]:

@@ -283,9 +283,8 @@ class Leaks(Printable):
         characters, leaked, *spans = (
             np.bincount(own, weights, size) for weights in (*counts.characters[:2], None, counts.leaks)
         )
-        golds = ~self._ledger.rows.values[STAND_IN].astype(
-            bool
-        )  # of a record that only the prediction has, nothing is known
+        # Of a record that only the prediction has, nothing is known.
+        golds = ~self._ledger.rows.values[STAND_IN].astype(bool)
         needless = np.bincount(groups, self._hidden * golds, size) - (characters - leaked)
         in_documents = (
             documents_in(groups[golds], documents[golds], size),

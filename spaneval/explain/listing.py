@@ -33,6 +33,11 @@ class Span(NamedTuple):
     score: float | None
     seen: bool | None  # whether a gold span is in the vocabulary
 
+    @property
+    def place(self) -> str | None:
+        """`FILE:LINE`, if it was read from a file."""
+        return f"{self.file}:{self.line}" if self.line else None
+
     def to_dict(self) -> dict[str, Any]:
         text, label, file, line, start, end, score, seen = self
         found: dict[str, Any] = {"text": text, "label": label, "file": file, "line": line, "start": start, "end": end}
@@ -70,7 +75,7 @@ class Error(NamedTuple):
     def places(self) -> list[str]:
         """`FILE:LINE` of the first span of each side, or the sentence's number for input from memory."""
         firsts = (*self.gold[:1], *self.pred[:1])
-        found = dict.fromkeys(f"{span.file}:{span.line}" for span in firsts if span.line is not None)
+        found = dict.fromkeys(span.place for span in firsts if span.place)
         return list(found) or [f"{self.unit} {self.sentence}"]
 
     def to_dict(self) -> dict[str, Any]:

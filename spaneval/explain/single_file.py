@@ -13,7 +13,7 @@ from spaneval.model.arrays import Ints
 from spaneval.model.block import GOLD, PRED, Block
 from spaneval.model.errors import InputError, quoted
 from spaneval.model.labels import Labels
-from spaneval.model.scripts import cut_words
+from spaneval.model.scripts import inside_words
 from spaneval.model.settings import OPTIONS, Settings, flag
 from spaneval.model.spans import Spans
 from spaneval.model.text import Text
@@ -83,7 +83,7 @@ class SingleFile:
         return Result(replace(tally, remarks=self.source.remarks, met=self.labels.met or set()))
 
     def _note_cut_words(self, block: Block, text: Text, spans: Spans) -> None:
-        cutting = spans[cut_words(text, spans.start, spans.end)]
+        cutting = spans[inside_words(text, spans.start, spans.end)]
         bounds = zip(cutting.start.tolist(), cutting.end.tolist(), strict=True)
         examples = (f"{block.place(start)} has {quoted(text.excerpt(start, end))}" for start, end in bounds)
         self.source.remarks.add("cut-words", len(cutting), examples)

@@ -102,6 +102,11 @@ def listed(values: Iterable[str], limit: int = 8) -> str:
     return ", ".join(items[:limit]) + more
 
 
+def told_apart(names: list[str]) -> list[str]:
+    """A name that repeats gets its number in the list."""
+    return [f"{name} ({at})" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
+
+
 def counted(number: float, noun: str) -> str:
     """`1 span`, `2 spans`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

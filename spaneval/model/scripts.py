@@ -56,7 +56,7 @@ def join_words(codes: Array) -> Bools:
     return joins
 
 
-def cut_words(text: Text, firsts: Ints, stops: Ints) -> Bools:
+def inside_words(text: Text, firsts: Ints, stops: Ints) -> Bools:
     """Which of these runs of a running text's positions start or end inside a word."""
     places = np.append(text.starts, text.ends[-1:]).take([firsts, stops])
     inside = join_words(text.units.take([places - 1, places], mode="clip")).all(axis=0)

@@ -56,7 +56,7 @@ def _coefficient(value: float | None) -> Cell:
 
 def _paragraphs(one: Disagreement, labelled: bool, are_items: bool) -> Iterator[Paragraph]:
     first = next(span for own in one.versions.values() for span in own.spans)
-    places = [f"{first.file}:{first.line}"] * bool(first.line) + [f"id {one.id}"] * (one.id is not None)
+    places = ([first.place] if first.place else []) + [f"id {one.id}"] * (one.id is not None)
     yield Paragraph("  ".join([f"{one.divided:.0%} of the pairs differ", *places]), "strong")
     width = max(map(len, one.versions))
     for name, (spans, context) in one.versions.items():

@@ -55,13 +55,12 @@ def change_table(diff: Diff) -> Table:
 
     def row(change: Change) -> list[Cell]:
         error, span = change.error, change.span
-        place = f"{span.file}:{span.line}" if span.line else None
         record = None if error.id is None else str(error.id)
         return [
             change.kind,
             named(span),
             span.label,
-            place,
+            span.place,
             error.kind,
             error.sentence,
             record,

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from spaneval.explain.comparison import ALPHA, Comparison, Difference, System
 from spaneval.model.block import GOLD, PRED
-from spaneval.model.errors import counted
+from spaneval.model.errors import counted, told_apart
 from spaneval.render.document import Cell, Document, Paragraph, Ratio, Table, shown
 from spaneval.render.notes import note_paragraphs, signature_paragraph
 from spaneval.render.scores import (
@@ -56,8 +56,7 @@ def with_short_names(compared: Comparison) -> Comparison:
         return compared
     paths = [PurePath(system.name) for system in compared.systems]
     shared = next((folder for folder in paths[0].parents if all(folder in path.parents for path in paths)), None)
-    names = [str(path.relative_to(shared) if shared else path) for path in paths]
-    names = [f"{name} ({at})" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
+    names = told_apart([str(path.relative_to(shared) if shared else path) for path in paths])
     return replace(
         compared,
         systems=tuple(replace(system, name=name) for system, name in zip(compared.systems, names, strict=True)),

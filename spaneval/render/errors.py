@@ -58,7 +58,7 @@ def error_table(errors: Errors) -> Table:
     with_seen, with_unparsed = errors.result.oov is not None, "unparsed" in errors.result.tally.remarks
 
     def side(spans: Sequence[Span]) -> list[Cell]:
-        place = f"{spans[0].file}:{spans[0].line}" if spans and spans[0].line else None
+        place = spans[0].place if spans else None
         names = ((span.text or "") if errors.result.task == "labels" else named(span) for span in spans)
         return [" | ".join(names), " | ".join(span.label for span in spans), place]
 

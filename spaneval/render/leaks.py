@@ -55,7 +55,7 @@ def _table(title: str, rows: Mapping[str, Exposure], totals: Mapping[str, Exposu
 
 def _paragraphs(leak: Leak) -> list[Paragraph]:
     span = leak.span
-    places = [f"{span.file}:{span.line}" if span.line else f"record {leak.sentence}"]
+    places = [span.place or f"record {leak.sentence}"]
     places += (f"{name} {value}" for name, value in (("document", leak.document), ("id", leak.id)) if value is not None)
     marks = {(start, end, "") for start, end in leak.context.marks}
     return [

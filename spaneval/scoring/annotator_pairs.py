@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from spaneval.align.left_out import AS_THEY_ARE
 from spaneval.model.block import GOLD
-from spaneval.model.errors import InputError, quoted
+from spaneval.model.errors import InputError, quoted, told_apart
 from spaneval.model.settings import Settings
 from spaneval.read.annotators import by_annotator, export_records
 from spaneval.read.objects.any_input import Input, object_candidates
@@ -57,7 +57,7 @@ def _annotators(inputs: Sequence[Input], settings: Settings) -> tuple[Sequence[I
         )
         return [Input("records", records) for records in found.values()], list(found)
     names = [str(value) if kind == "path" else f"annotator {at}" for at, (kind, value) in enumerate(inputs, 1)]
-    return inputs, [name if names.count(name) == 1 else f"{name} ({at})" for at, name in enumerate(names, 1)]
+    return inputs, told_apart(names)
 
 
 def _readings(given: Input, settings: Settings, closing: ExitStack) -> Annotation:

@@ -8,7 +8,7 @@ from spaneval.align.axis import Pair, Placement
 from spaneval.model.arrays import Ints, index_in, offsets_of, where
 from spaneval.model.counts import Counts
 from spaneval.model.errors import InputError, quoted
-from spaneval.scoring.matched import Credit, Side
+from spaneval.scoring.matched import Side
 from spaneval.scoring.scorer import Scorer
 from spaneval.scoring.tokens import Kept, first_unpaired
 
@@ -25,7 +25,8 @@ class ClassScorer(Scorer):
             total: float = gold.block.size if kept.gold is None else len(kept.gold)
         else:
             total = weights.sum() if kept.gold is None else weights[kept.gold].sum()
-            gold, pred = _weighed(gold, weights), _weighed(pred, weights)
+            # Weights come with sides that pair by position.
+            gold, pred = (side.weighed(weights[side.spans.first]) for side in (gold, pred))
         self._count_other("items", Counts.of(total, total, 0))
         for row, column, items in _confusions(gold, pred, len(self._labels.names)):
             self._confusion[row, column] = self._confusion.get((row, column), 0) + items
@@ -79,12 +80,6 @@ def _by_item(side: Placement, kept: Ints | None) -> Placement:
     counted = np.zeros(side.block.size, np.intp)
     counted[slice(None) if kept is None else kept] = 1
     return replace(side, offsets=offsets_of(counted), warp=None)
-
-
-def _weighed(side: Side, weights: Ints) -> Side:
-    """With each item counting for its weight. Weights come with sides that pair by position."""
-    worth = weights[side.spans.first]
-    return side._replace(credit=Credit(side.credit.earned * worth, worth))
 
 
 def _confusions(gold: Side, pred: Side, names: int) -> list[tuple[int, int, float]]:

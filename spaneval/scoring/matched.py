@@ -28,6 +28,10 @@ class Side(NamedTuple):
     credit: Credit
     skipped: Ints = EMPTY  # the positions that --skip dropped
 
+    def weighed(self, worth: Array) -> Side:
+        """With each span counting for its `worth`."""
+        return self._replace(credit=Credit(self.credit.earned * worth, worth))
+
     def without(self, skipped: Ints) -> Side:
         """A skipped token is in no span's text or length."""
         text = None if self.block.text is None else self.block.text.blanked(skipped)

@@ -13,7 +13,7 @@ from spaneval.model.errors import InputError, counted, quoted
 from spaneval.read.objects.sequences import as_array, as_sentences
 from spaneval.read.objects.tag_lists import tag_sources
 from spaneval.scoring.match.strict import match_strictly
-from spaneval.scoring.matched import Credit, Side
+from spaneval.scoring.matched import Side
 from spaneval.scoring.scorer import NO_COUNTS, counted_by_label
 
 
@@ -50,10 +50,9 @@ def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool,
         gold_credit, pred_credit = match_strictly(in_gold, in_pred)
         sides = Side(gold_block, gold.names, in_gold, gold_credit), Side(pred_block, pred.names, in_pred, pred_credit)
         counts = counted_by_label(*sides, len(labels), counts)
-        if weights is not None:
-            weighted = counted_by_label(
-                _weighted(sides[0], weights), _weighted(sides[1], weights), len(labels), weighted
-            )
+        if weights is not None:  # each span counts as the weight of its first position
+            ours, theirs = (side.weighed(weights[side.spans.start]) for side in sides)
+            weighted = counted_by_label(ours, theirs, len(labels), weighted)
             weights = weights[gold_block.size :]
     if name:
         _account_for_dropped(dropped_in_gold, dropped_in_pred, name, strict)
@@ -62,12 +61,6 @@ def count(y_true: Any, y_pred: Any, mode: str | None, scheme: Any, suffix: bool,
         return LabelCounts(*zip(*sorted(compress(rows, map(any, counts.T))), strict=True))
     rows = zip(labels, *counts.tolist(), strict=True)
     return LabelCounts(*zip(*sorted(row for row in rows if row[1] or row[2]), strict=True))
-
-
-def _weighted(side: Side, weights: Array) -> Side:
-    """Each span counts as the weight of its first position."""
-    worth = weights[side.spans.start]
-    return side._replace(credit=Credit(side.credit.earned * worth, worth))
 
 
 def _account_for_dropped(in_gold: int, in_pred: int, scheme: str, strict: bool) -> None:
