@@ -51,4 +51,4 @@ plugins:
             show_attribute_values: false
             inherited_members: true
             members_order: source
-            filters: ["!^_", "!^(of|tally|chosen|watched|numbered|error_numbers|as_json|scores_dict|for_command_line)$"]
+            filters: ["!^_", "!^(of|between|tally|chosen|watched|numbered|error_numbers|as_json|scores_dict|for_command_line)$"]

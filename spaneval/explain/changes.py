@@ -74,6 +74,13 @@ class Diff(Printable):
             old=old, new=new, names=names, only_kinds=names_in(kind), only_labels=names_in(label), top=top
         )
 
+    @classmethod
+    def between(cls, old: Errors, new: Errors) -> Diff:
+        """Of two results' unfiltered errors, which are then not grouped again."""
+        diff = cls(old.result, new.result)
+        vars(diff).update(_errors=(old, new))
+        return diff
+
     @cached_property
     def counts(self) -> dict[str, float]:
         """Of the changes that pass the filters, by kind."""

@@ -359,3 +359,15 @@ def test_names_with_control_characters_still_choose_and_filter(report, write):
     page = report(gold, gold, records(write, "a\tb", ("Ana", [])), "--by", "k\tt")
     choose(page, "#system", "a")
     assert page.each("#errors .kind", "one.textContent") == ["missed"]
+
+
+def test_a_mark_of_both_directions_leaves_the_sentence_in_order(report, write):
+    text = "قال John Smith في New York Times أمس ok ثم غادر"
+    gold = records(write, "gold", (text, [span(text, "New York Times", "ORG")]))
+    page = report(gold, records(write, "pred", (text, [span(text, "York Times أمس", "ORG")])))
+    assert page.each("#errors .embedded", "one.dir") == ["ltr", ""]
+
+
+def test_the_labels_say_that_only_the_positive_class_has_its_errors_listed(report, write):
+    page = report(write("gold", "a\nb\nc\n"), write("pred", "b\nc\nc\n"), "--task", "labels", "--positive", "a")
+    assert "Only the errors in class a are listed." in " ".join(page.each(".caption", "one.textContent"))

@@ -11,7 +11,7 @@ from spaneval.render.comparison import method, verdicts, winner, with_short_name
 from spaneval.render.document import Ratio, numeric_columns, shown
 from spaneval.render.report.charts import forest
 from spaneval.render.report.data import page_data
-from spaneval.render.report.sections import Explained, side_by_side, system_section
+from spaneval.render.report.sections import explained, side_by_side, system_section
 from spaneval.render.scores import counted_as
 from spaneval.render.terminal import printable
 
@@ -42,10 +42,7 @@ def report_page(results: Sequence[Result], compared: Comparison, top: int | None
     environment.tests["ratio"] = lambda cell: isinstance(cell, Ratio)
     compared = with_short_names(compared)
     listed = LISTED // len(results) if top is None else top
-    ranked = sorted(
-        (Explained.of(results, compared, number) for number in range(len(results))),
-        key=lambda one: -one.system.overall.f1,
-    )
+    ranked = sorted(explained(results, compared), key=lambda one: -one.system.overall.f1)
     script = '"use strict";\n' + "\n".join(map(file, _SCRIPTS))
     return environment.get_template("page.html").generate(
         compared=compared,

@@ -43,17 +43,15 @@ class Explained(NamedTuple):
     changes: Diff | None  # since the baseline
     curve: Curve | None  # where the predictions have scores
 
-    @classmethod
-    def of(cls, results: Sequence[Result], compared: Comparison, number: int) -> "Explained":
-        result, settings = results[number], results[number].tally.settings
-        has_errors = settings.match != "coverage"
-        return cls(
-            compared.systems[number],
-            compared.pairs[number - 1] if number else None,
-            Errors(result) if has_errors else None,
-            Diff(results[0], result) if number and has_errors and settings.distinct == "none" else None,
-            Curve.of(result) if has_scores(result.tally) else None,
-        )
+
+def explained(results: Sequence[Result], compared: Comparison) -> Iterator[Explained]:
+    """The first result is the baseline."""
+    settings = results[0].tally.settings
+    errors = [None if settings.match == "coverage" else Errors(result) for result in results]
+    baseline = errors[0] if settings.distinct == "none" else None
+    for system, difference, result, own in zip(compared.systems, (None, *compared.pairs), results, errors, strict=True):
+        changes = None if difference is None or baseline is None or own is None else Diff.between(baseline, own)
+        yield Explained(system, difference, own, changes, Curve.of(result) if has_scores(result.tally) else None)
 
 
 class Linked(NamedTuple):
@@ -65,8 +63,8 @@ class Linked(NamedTuple):
     caption: str = ""
 
 
-def system_section(explained: Explained, listed: int) -> dict[str, Any]:
-    system, difference, errors, changes, curve = explained
+def system_section(one: Explained, listed: int) -> dict[str, Any]:
+    system, difference, errors, changes, curve = one
     result = system.result
     others = result.tally.others
     matches = {mode: others[f"match {mode}"] for mode in MATCHES if f"match {mode}" in others}

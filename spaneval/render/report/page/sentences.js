@@ -53,8 +53,8 @@ function mark(side, nodes, label) {
   if (label !== undefined) made.dataset.label = strings[label];
   const embedding = element("span", "embedded", made);
   // A mark with letters of both directions, or with none, runs as its sentence does.
-  const directions = new Set((made.textContent.match(/\p{L}/gu) ?? []).map(directionOf));
-  if (directions.size === 1) [embedding.dir] = directions;
+  const directions = new Set((made.textContent.match(/\p{L}/gu) ?? []).map((letter) => RIGHT_TO_LEFT.test(letter)));
+  if (directions.size === 1) embedding.dir = directions.has(true) ? "rtl" : "ltr";
   return embedding;
 }
 
